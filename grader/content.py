@@ -1,0 +1,48 @@
+"""What a problem or a solution is made of, whatever it is later printed on.
+
+Markdown here is CommonMark with tables, `$…$` and `$$…$$`; `\\$` is a dollar sign and raw HTML is text.
+Numbers in maths and in table cells have a decimal point and an ASCII minus; whoever prints them applies
+the assignment's decimal mark.
+"""
+
+from dataclasses import dataclass
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    markdown: str
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    """Displayed LaTeX. It may be broken before a top-level relation, and then before + or -."""
+
+    latex: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Each cell is a number such as `-1.25`, or inline Markdown. The footer holds totals."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    footer: tuple[str, ...] = ()
+    # Data for a sheet: it may be set sideways, a row for each column, and wrapped.
+    is_data: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """Axis labels are inline Markdown."""
+
+    x_label: str
+    y_label: str
+    points: tuple[Point, ...] = ()
+    curve: tuple[Point, ...] = ()
+    dashes: tuple[tuple[Point, Point], ...] = ()
+    bars: tuple[tuple[float, float, float], ...] = ()  # left, right, height
+
+
+Block = Prose | Equation | Table | Plot

@@ -1,0 +1,83 @@
+"""What goes on paper, as plain data. Fields called Markdown are already translated; all others are plain text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.content import Block
+from grader.people import Student
+from grader.phrases import Phrases
+
+
+@dataclass(frozen=True)
+class Look:
+    """What every page of an assignment shares."""
+
+    title: str
+    course: str = ""
+    due: str = ""
+    instructions: str = ""  # Markdown
+    paper: Literal["a4", "letter"] = "a4"
+    logo: str = ""  # a key of `files`
+    say: Phrases = field(default_factory=Phrases)
+    # Images and `theme/…` overrides, by POSIX path from the spec's folder. Pages can load nothing else.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question as the sheet puts it. Nothing here tells the answer."""
+
+    label: str  # "1c", also the name of its form field
+    prompt: str  # Markdown
+    points: str
+    kind: Literal["number", "choice", "formula", "manual"] = "number"
+    hint: str = ""  # "3 decimals", or the names that a formula may use
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+    lines: int = 0  # room for working
+
+
+@dataclass(frozen=True)
+class Solution:
+    answer: str  # Markdown
+    accepted: str = ""  # "2.0550 to 2.0565"
+    steps: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class Marked:
+    typed: str
+    read_as: str
+    verdict: str  # a name from the verdict table, such as "follow_through"
+    points: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Part:
+    """A sheet has only `asked`; a key adds `solution`; feedback adds `marked`, and `solution` where shown."""
+
+    asked: Asked
+    solution: Solution | None = None
+    marked: Marked | None = None
+
+
+@dataclass(frozen=True)
+class ProblemPage:
+    number: int
+    title: str
+    points: str
+    text: tuple[Block, ...]
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Paper:
+    kind: Literal["sheet", "key", "feedback"]
+    student: Student  # an anonymous copy has no name and its code for an id, and gets a name line
+    code: str
+    points: str  # the most that can be earned
+    problems: tuple[ProblemPage, ...]
+    score: str = ""  # feedback only
+    notices: tuple[str, ...] = ()  # such as "Solutions are withheld for now."
