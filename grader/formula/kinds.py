@@ -1,0 +1,52 @@
+"""Whether a formula gives a number, a column or a matrix, told without evaluating it."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+
+from grader.formula.functions import FUNCTIONS
+from grader.formula.parser import FormulaError
+from grader.formula.tree import Call, Expr, Name, Num, Root
+from grader.formula.values import Kind
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    by_folded = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), by_folded, n=1)
+    return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
+
+
+def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, int] | None = None) -> Kind:
+    """Also checks every call. `draws` gives the arguments that each random function takes before its count."""
+    if isinstance(expr, Num):
+        return "number"
+    if isinstance(expr, Name):
+        return kinds[expr.id]
+    if isinstance(expr, Root):
+        return "number" if len(expr.unknowns) == 1 else "matrix"
+    assert isinstance(expr, Call)
+    operands = [kind_of(argument, kinds, draws) for argument in expr.arguments]
+    if draws and expr.function in draws:
+        needed = draws[expr.function]
+        _check_count(expr, range(needed, needed + 2))
+        if len(operands) > needed or expr.function in ("sample", "shuffle"):
+            return "column"
+        return "column" if "column" in operands and expr.function != "pick" else "number"
+    function = FUNCTIONS.get(expr.function)
+    if function is None:
+        known = [*(name for name, each in FUNCTIONS.items() if each.help), *(draws or ())]
+        raise FormulaError(f"there is no function '{expr.function}'.{did_you_mean(expr.function, known)}")
+    _check_count(expr, function.counts)
+    if expr.function in ("index", "seq") and "column" in operands[expr.function == "index" :]:
+        raise FormulaError(f"{'an index' if expr.function == 'index' else 'seq'} needs single numbers")
+    if expr.function != "index" and any((each == "matrix") != function.takes_matrices for each in operands):
+        wanted = "matrices" if function.takes_matrices else "numbers or columns"
+        raise FormulaError(f"'{expr.function}' works on {wanted}")
+    if function.gives == "entrywise":
+        return "column" if "column" in operands else "number"
+    return function.gives
+
+
+def _check_count(call: Call, counts: range) -> None:
+    if len(call.arguments) not in counts:
+        wanted = f"{counts[0]} or more" if len(counts) > 3 else " or ".join(map(str, counts))
+        raise FormulaError(f"{call.function} takes {wanted} argument(s), not {len(call.arguments)}")

@@ -1,0 +1,62 @@
+"""What a formula can be worth, and how an operation on numbers spreads over columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product, repeat
+from typing import Any, Literal, TypeAlias
+
+from grader.formula.numbers import Number, Undefined
+
+Kind = Literal["number", "column", "matrix"]
+Column: TypeAlias = tuple[Number, ...]
+Matrix: TypeAlias = list[list[Number]]
+Value: TypeAlias = Any  # a Number, Column, Matrix or Band; kinds are checked before evaluation
+
+MAX_COLUMN = 100_000
+
+
+@dataclass(slots=True)
+class Band:
+    """A number or column known only to lie between two others, entry by entry."""
+
+    low: Value
+    high: Value
+
+
+def spread(operation: Callable[..., Number]) -> Callable[..., Value]:
+    """Apply an operation entry by entry."""
+
+    def apply(*operands: Value) -> Value:
+        length = None
+        for operand in operands:
+            kind = type(operand)
+            if kind is tuple:
+                if length not in (None, len(operand)):
+                    raise Undefined(f"columns of {length} and {len(operand)} values are combined")
+                length = len(operand)
+            elif kind is Band:
+                return at_ends(apply, operands)
+        if length is None:
+            return operation(*operands)
+        return tuple(map(operation, *[each if type(each) is tuple else repeat(each) for each in operands]))
+
+    return apply
+
+
+def at_ends(function: Callable[..., Value], operands: tuple[Value, ...]) -> Band:
+    """The band that a monotone function of bands lies in."""
+    ends = [(each.low, each.high) if type(each) is Band else (each,) for each in operands]
+    results = [function(*corner) for corner in product(*ends)]
+    if type(results[0]) is tuple:
+        return Band(tuple(map(min, *results)), tuple(map(max, *results)))
+    return Band(min(results), max(results))
+
+
+def entries(value: Value) -> Column:
+    return value if type(value) is tuple else (value,)
+
+
+def whole(value: Number, what: str, low: int, high: int) -> int:
+    if type(value) is not Number or value.denominator != 1 or not low <= value <= high:
+        raise Undefined(f"{what} must be a whole number from {low:,} to {high:,}")
+    return int(value)

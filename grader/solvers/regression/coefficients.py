@@ -1,0 +1,125 @@
+"""The normal equations and their solution, and the fitted values."""
+
+from grader.formula.latex import symbol_for
+from grader.solvers.regression.model import Model
+from grader.solvers.regression.summaries import predictors
+from grader.solvers.steps import Steps
+
+
+def symbol(number: int) -> str:
+    return rf"\hat{{\beta}}_{{{number}}}"
+
+
+def combination(model: Model, values: list[str]) -> str:
+    """The model's formula at these values of its terms."""
+    products = [f"b{place + 1} * {value}" for place, value in enumerate(values)]
+    return " + ".join(["b0"] * model.has_intercept + products)
+
+
+def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
+    y = letters["y"]
+    steps.blanks |= {"y_i": symbol_for(y, True), "y_bar": symbol_for(f"{y}bar")}
+    if len(model.terms) > 1:
+        _add_matrices(steps, model, y)
+    else:
+        x = letters["x"]
+        steps.blanks |= {"x_i": symbol_for(x, True), "x_bar": symbol_for(f"{x}bar")}
+        steps.blanks["slope"] = r"\frac{S_{%s%s}}{S_{%s%s}}" % tuple(map(symbol_for, (x, y, x, x)))  # noqa: UP031
+        (_add_line if model.has_intercept else _add_through_origin)(steps)
+    steps.add(
+        "fitted", combination(model, predictors(model)), symbol_for(f"{y}hat", True), "The fitted value",
+        "A fitted value is what the model predicts for an observation.",
+    )  # fmt: skip
+    steps.add(
+        "residual", "y - fitted", "e_i", "The residual", "A residual is the observed less the fitted value."
+    )
+
+
+def _add_line(steps: Steps) -> None:
+    derivation = steps.derivation(
+        "Least squares picks the line whose squared vertical distances from the points have the smallest sum:",
+        r"$$Q(\beta_0, \beta_1) = \sum ({y_i} - \beta_0 - \beta_1 {x_i})^2",
+        "$Q$ is a bowl that opens upward, so it is least where both partial derivatives are zero. "
+        "These are the normal equations:",
+        r"$$\frac{\partial Q}{\partial \beta_0} = -2 \sum ({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
+        r"$$\frac{\partial Q}{\partial \beta_1} = -2 \sum {x_i} ({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
+        r"The first gives $\hat\beta_0 = {y_bar} - \hat\beta_1 {x_bar}$. Putting that into the second leaves",
+        r"$$\sum ({x_i} - {x_bar})({y_i} - {y_bar}) = \hat\beta_1 \sum ({x_i} - {x_bar})^2"
+        r"\quad \Rightarrow \quad \hat\beta_1 = {slope}",
+    )
+    steps.add(
+        "b1", "sxy / sxx", symbol(1), "The slope", also=["r * sy / sx", "cov / var_x"],
+        from_typed={"(ybar - b0) / xbar": "b0"},
+        needs={"sxx > 0": "the predictor is constant, so no line can be fitted"}, derivations=[derivation],
+    )  # fmt: skip
+    steps.add(
+        "b0", "ybar - b1 * xbar", symbol(0), "The intercept",
+        "The line passes through the point of means, which fixes the intercept.",
+        also=["(sum_y - b1 * sum_x) / n"], derivations=[derivation],
+    )  # fmt: skip
+
+
+def _add_through_origin(steps: Steps) -> None:
+    derivation = steps.derivation(
+        "With no intercept, least squares has one coefficient to choose:",
+        r"$$Q(\beta_1) = \sum ({y_i} - \beta_1 {x_i})^2",
+        "$Q$ is a parabola that opens upward, so it is least where its derivative is zero:",
+        r"$$\frac{dQ}{d\beta_1} = -2 \sum {x_i} ({y_i} - \beta_1 {x_i}) = 0"
+        r"\quad \Rightarrow \quad \hat\beta_1 = \frac{\sum {x_i} {y_i}}{\sum {x_i}^2}",
+    )
+    steps.add(
+        "b1", "sum_xy / sum_x2", symbol(1), "The slope",
+        needs={"sum_x2 > 0": "the predictor is zero throughout, so no line can be fitted"},
+        derivations=[derivation],
+    )  # fmt: skip
+
+
+def _add_matrices(steps: Steps, model: Model, y: str) -> None:
+    design, response, beta = r"\mathbf{X}", rf"\mathbf{{{y[0]}}}", r"\hat{\boldsymbol{\beta}}"
+    gram, cross = rf"{design}^{{\mathsf T}}{design}", rf"{design}^{{\mathsf T}}{response}"
+    steps.blanks |= {"vector": response, "gram": gram, "cross": cross}
+    derivation = steps.derivation(
+        r"Stack the observations in the rows of the design matrix $\mathbf{X}$. Least squares minimizes",
+        r"$$Q(\boldsymbol\beta) = ({vector} - \mathbf{X}\boldsymbol\beta)^{\mathsf T}"
+        r"({vector} - \mathbf{X}\boldsymbol\beta)",
+        "$Q$ is a bowl that opens upward, so it is least where its gradient is zero. "
+        "These are the normal equations:",
+        r"$$-2\,\mathbf{X}^{\mathsf T}({vector} - \mathbf{X}\boldsymbol\beta) = \mathbf{0}"
+        r"\quad \Rightarrow \quad {gram}\,\hat{\boldsymbol\beta} = {cross}",
+    )
+    columns = predictors(model)
+    listed = [steps.blanks[f"term{column[1:]}"] for column in columns]
+    steps.blanks["columns"] = ", ".join(["$1$"] * model.has_intercept + listed)
+    too_few = {f"n >= {len(model.numbers)}": f"{len(model.numbers)} coefficients need as many observations"}
+    steps.add("design", f"columns({', '.join(['1'] * model.has_intercept + columns)})", design, silent=True)
+    steps.add("response", "columns(y)", response, silent=True)
+    steps.add(
+        "gram", "times(transpose(design), design)", gram,
+        why=r"The columns of $\mathbf{X}$ are {columns}. Multiply each by each, and add.",
+        needs=too_few, derivations=[derivation],
+    )  # fmt: skip
+    steps.add("cross", "times(transpose(design), response)", cross)
+    collinear = {"is_invertible(gram)": "the predictors are collinear: one is a combination of the others"}
+    steps.add("inverted", "inverse(gram)", r"\mathbf{C}", needs=collinear)
+    steps.add("beta", "times(inverted, cross)", beta, why="Solve the normal equations.")
+    routes = _add_two_predictors(steps) if model.has_intercept and len(columns) == 2 else {}
+    for place, number in enumerate(model.numbers, 1):
+        if number:
+            steps.blanks["column"] = listed[number - 1]
+            label = "The coefficient of {column}"
+            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, also=routes.get(number, ()))
+    if model.has_intercept:
+        means = "".join(f" - b{column[1:]} * {column}bar" for column in columns)
+        steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])
+
+
+def _add_two_predictors(steps: Steps) -> dict[int, list[str]]:
+    """The way without matrices, which older textbooks teach."""
+    for left, right in (("x1", "x1"), ("x2", "x2"), ("x1", "x2"), ("x1", "y"), ("x2", "y")):
+        subscript = left[-1] + right[-1]
+        steps.add(
+            f"s_{subscript}", f"sum(({left} - {left}bar) * ({right} - {right}bar))", f"S_{{{subscript}}}",
+            also=[f"sum({left} * {right}) - n * {left}bar * {right}bar"],
+        )  # fmt: skip
+    below = "(s_11 * s_22 - s_12^2)"
+    return {1: [f"(s_22 * s_1y - s_12 * s_2y) / {below}"], 2: [f"(s_11 * s_2y - s_12 * s_1y) / {below}"]}

@@ -1,0 +1,79 @@
+"""What a key shows beside its steps: the fitted equation, its plot and the ANOVA table."""
+
+from collections.abc import Iterator
+
+from grader.content import Block, Equation, Plot, Prose, Table
+from grader.formula.evaluate import Scope
+from grader.formula.latex import latex, symbol_for
+from grader.formula.numbers import decimals_for
+from grader.formula.tree import Expr, Name
+from grader.solvers.regression.model import Model
+from grader.solvers.steps import Steps
+from grader.working.display import Display, number_latex
+
+_MAX_POINTS = 500
+_CURVE_POINTS = 40
+
+
+def _written(term: Expr) -> str:
+    return latex(term, lambda node: symbol_for(node.id) if isinstance(node, Name) else None)
+
+
+def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) -> None:
+    terms = [""] * model.has_intercept + [_written(term) for term in model.terms]
+    response = _written(model.response)
+    predicted = symbol_for(f"{letters['y']}hat") if len(response) == 1 else rf"\widehat{{{response}}}"
+    names = frozenset().union(*(term.names for term in model.terms))
+    across = [name for name in names if steps.working.data.get(name) == "column"]
+
+    def equation(display: Display) -> Iterator[Block]:
+        text = ""
+        for number, term in zip(model.numbers, terms, strict=True):
+            value = display.evaluation.value(steps.key(f"b{number}"))
+            size = number_latex(abs(value), decimals_for(value, min(display.decimals, 4)))
+            factor = f"({term})" if " + " in term or " - " in term else term
+            between = r" \cdot " if factor[:1].isdigit() else r"\," * (len(factor) > 1)
+            text += f" {'-' if value < 0 else '+'} {size}{between}{factor}"
+        yield Prose(display.say("The fitted equation is"))
+        yield Equation(f"{predicted} = {text.removeprefix(' +').strip()}")
+
+    def plot(display: Display) -> Iterator[Block]:
+        value = display.evaluation.value
+        xs, ys, fitted = value(across[0]), value(steps.key("y")), value(steps.key("fitted"))
+        if len(xs) > _MAX_POINTS:
+            return
+        count = 1 if model.terms == (Name(across[0]),) else _CURVE_POINTS
+        curve = []
+        for place in range(count + 1):
+            x = min(xs) + (max(xs) - min(xs)) * place / count
+            scope = Scope({across[0]: x}, display.evaluation)
+            heights = [1] * model.has_intercept + [term.evaluate(scope) for term in model.terms]
+            height = sum(
+                value(steps.key(f"b{j}")) * each for j, each in zip(model.numbers, heights, strict=True)
+            )
+            curve.append((float(x), float(height)))
+        points = tuple((float(x), float(y)) for x, y in zip(xs, ys, strict=True))
+        dashes = tuple((point, (point[0], float(each))) for point, each in zip(points, fitted, strict=True))
+        yield Plot(f"${symbol_for(across[0])}$", f"${response}$", points, tuple(curve), dashes)
+
+    def anova(display: Display) -> Iterator[Block]:
+        def cells(source: str, *names: str) -> tuple[str, ...]:
+            values = [display.cell(display.evaluation.value(steps.key(name))) for name in names]
+            return (source, *values, *[""] * (4 - len(values)))
+
+        say = display.say
+        freedom = sum(display.evaluation.value(steps.key(name)) for name in ("k", "df"))
+        rows = cells(say("Regression"), "k", "ssr", "msr", "f"), cells(say("Error"), "df", "sse", "mse")
+        total = (say("Total"), str(freedom), *cells("", "sst")[1:4])
+        yield Table((say("Source"), say("df"), say("SS"), say("MS"), "$F$"), rows, total)
+
+    coefficients = " ".join(f"b{number}" for number in model.numbers)
+    steps.exhibit(coefficients, equation)
+    # A term such as x - mean(x) has no value at a single point.
+    if (
+        has_columns
+        and len(across) == 1
+        and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms)
+    ):
+        steps.exhibit(coefficients, plot)
+    steps.exhibit("f", anova)

@@ -1,0 +1,174 @@
+"""One step as a reader sees it: formula, substitution and result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from grader.formula.evaluate import Scope
+from grader.formula.latex import latex
+from grader.formula.numbers import (
+    Number,
+    Undefined,
+    decimals_for,
+    exact_decimals,
+    fixed,
+    magnitude,
+    round_to,
+    trimmed,
+    unit,
+)
+from grader.formula.tree import Expr, Name, Root
+from grader.formula.values import Matrix
+from grader.phrases import Phrases
+from grader.working.evaluation import Evaluation
+from grader.working.graph import Quantity, Working
+
+_SIGNIFICANT = 5
+_MAX_EXTRA_DIGITS = 40
+_MAX_MATRIX = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    explanation: str
+    symbol: str
+    formula: str
+    substitution: str
+    result: str
+    is_rounded: bool
+
+    @property
+    def latex(self) -> str:
+        sides = list(dict.fromkeys(filter(None, [self.symbol, self.formula, self.substitution])))
+        if not self.result or self.result in sides:
+            return " = ".join(sides)
+        return " = ".join(sides) + (r" \approx " if self.is_rounded else " = ") + self.result
+
+
+def number_latex(value: Number, decimals: int) -> str:
+    """Very small numbers get a power of ten, where zeros would have to be counted."""
+    if not value or abs(value) >= unit(5):
+        return trimmed(value, decimals)
+    power = magnitude(value)
+    return rf"{trimmed(value * unit(power), max(decimals + power, 0))} \times 10^{{{power}}}"
+
+
+@lru_cache(maxsize=4096)
+def symbolic(working: Working, formula: Expr) -> str:
+    return latex(formula, lambda node: working.symbol(node.id) if isinstance(node, Name) else None)
+
+
+@lru_cache(maxsize=4096)
+def _calculation(working: Working, formula: Expr) -> tuple[Expr, tuple[Expr, ...]]:
+    """The formula as it is typed into a calculator, with blanks "0", "1" …, and what fills the blanks."""
+    blanks: list[Expr] = []
+
+    def with_blanks(node: Expr) -> Expr:
+        if _is_typed_in(working, node):
+            if node not in blanks:
+                blanks.append(node)
+            return Name(str(blanks.index(node)))
+        return node.rebuilt(with_blanks)
+
+    return with_blanks(formula), tuple(blanks)
+
+
+def _is_typed_in(working: Working, node: Expr) -> bool:
+    if isinstance(node, Name):
+        return working.kind(node.id) == "number"
+    is_number = working.kind_of(node) == "number"
+    return is_number and any(working.kind_of(child) != "number" for child in node.children)
+
+
+class Display:
+    """Prints a student's values for a reader who was asked for so many decimals."""
+
+    def __init__(self, evaluation: Evaluation, decimals: int, say: Phrases) -> None:
+        self.evaluation, self.decimals, self.say = evaluation, decimals, say
+        self.working = evaluation.working
+
+    def places(self, value: Number) -> int:
+        """Intermediate results carry more digits than the answer."""
+        if abs(value) < unit(5):
+            return decimals_for(value, 0, _SIGNIFICANT)
+        return decimals_for(value, min(self.decimals, 6) + 1, _SIGNIFICANT)
+
+    def number(self, value: Number) -> str:
+        return number_latex(value, self.places(value))
+
+    def cell(self, value: Number) -> str:
+        text = self.number(value)
+        return f"${text}$" if "times" in text else text
+
+    def column(self, values: Sequence[Number]) -> list[str]:
+        """Cells with the same decimals all the way down."""
+        largest = max(map(abs, values))
+        if 0 < largest < unit(5):
+            return [self.cell(value) for value in values]
+        most = decimals_for(largest, min(self.decimals, 6) + 1, 4)
+        needed = [exact_decimals(value, most) for value in values]
+        decimals = max(most if each is None else each for each in needed)
+        return [fixed(value, decimals) for value in values]
+
+    def matrix(self, rows: Matrix) -> str:
+        if max(len(rows), len(rows[0])) > _MAX_MATRIX:
+            return ""
+        body = r" \\ ".join(" & ".join(map(self.number, row)) for row in rows)
+        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+    def step(self, quantity: Quantity, asked_decimals: int | None = None) -> Step:
+        value = self.evaluation.value(quantity.name)
+        formula = "" if isinstance(quantity.formula, Root) else symbolic(self.working, quantity.formula)
+        substitution, result, is_rounded = "", "", False
+        if quantity.kind == "matrix":
+            result = self.matrix(value)
+            is_rounded = bool(result) and any(round_to(x, self.places(x)) != x for row in value for x in row)
+        elif quantity.kind == "column":
+            calculation, blanks = _calculation(self.working, quantity.formula)
+            texts = [self.number(blank.evaluate(self.evaluation)) for blank in blanks]
+            substitution = self._filled(calculation, texts)
+        else:
+            decimals = self.places(value) if asked_decimals is None else asked_decimals
+            result = number_latex(value, decimals) if asked_decimals is None else trimmed(value, decimals)
+            is_rounded = exact_decimals(value, decimals) is None
+            calculation, _ = _calculation(self.working, quantity.formula) if formula else (Name(""), ())
+            if not isinstance(calculation, Name):
+                substitution = self.substitution(quantity.formula, decimals)
+        return Step(quantity.name, quantity.why, quantity.symbol, formula, substitution, result, is_rounded)
+
+    def substitution(self, formula: Expr, decimals: int) -> str:
+        """With as many digits as it takes for a calculator to give the printed result."""
+        calculation, blanks = _calculation(self.working, formula)
+        values = [blank.evaluate(self.evaluation) for blank in blanks]
+        places = [self._given_places(blank, value) for blank, value in zip(blanks, values, strict=True)]
+        printed = round_to(formula.evaluate(self.evaluation), decimals)
+        for extra in range(_MAX_EXTRA_DIGITS):
+            typed = {str(i): round_to(value, places[i] + extra) for i, value in enumerate(values)}
+            try:
+                if round_to(calculation.evaluate(Scope(typed)), decimals) == printed:
+                    texts = [number_latex(value, places[i] + extra) for i, value in enumerate(values)]
+                    return self._filled(calculation, texts)
+            except Undefined:
+                continue
+        # A result exactly on a tie cannot be reached from rounded values, but it can from fractions.
+        return self._filled(calculation, [self._fraction(value) for value in values])
+
+    def _given_places(self, blank: Expr, value: Number) -> int:
+        """Data are copied whole."""
+        is_datum = isinstance(blank, Name) and self.working.origin(blank.id) in self.working.data
+        whole = exact_decimals(value, 30) if is_datum else None
+        return self.places(value) if whole is None else whole
+
+    def _fraction(self, value: Number) -> str:
+        if exact_decimals(value, 12) is not None or value.denominator > 10**15:
+            return trimmed(value, 12)
+        return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+
+    def _filled(self, calculation: Expr, texts: Sequence[str]) -> str:
+        def spell(node: Expr) -> str | None:
+            if not isinstance(node, Name):
+                return None
+            return texts[int(node.id)] if node.id.isdigit() else self.working.symbol(node.id)
+
+        return latex(calculation, spell)

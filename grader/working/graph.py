@@ -1,0 +1,170 @@
+"""The structure of a working. It depends on the spec alone, so a whole class shares one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from grader.content import Block
+from grader.formula.kinds import kind_of
+from grader.formula.latex import symbol_for
+from grader.formula.tree import Expr, Name, Root
+from grader.formula.values import Kind
+
+if TYPE_CHECKING:
+    from grader.working.display import Display
+
+
+@dataclass(frozen=True)
+class Route:
+    """Another way to a quantity. One that magnifies rounding counts only from answers that were `typed`."""
+
+    formula: Expr
+    typed: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Condition:
+    test: Expr
+    cause: str  # what is the matter when the test fails
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Text that is the same for every student, printed once before the first step that rests on it."""
+
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    formula: Expr
+    kind: Kind
+    symbol: str  # LaTeX; a column's has the index i
+    label: str = ""  # Markdown, such as "The slope"; with the symbol it makes the default prompt
+    why: str = ""  # the sentence above the step
+    routes: tuple[Route, ...] = ()
+    # Its possible values, ends included. Follow-through never starts outside them.
+    low: Expr | None = None
+    high: Expr | None = None
+    needs: tuple[Condition, ...] = ()
+    derivations: tuple[Derivation, ...] = ()
+    table_decimals: int | None = None  # it may be read from a printed table with so few decimals
+    is_exact: bool = False  # a count or a constant, which nobody rounds
+    is_p_value: bool = False
+    is_silent: bool = False  # the key prints no step for it
+    is_summary: bool = False  # a formula answer may name it
+
+    @cached_property
+    def is_alias(self) -> bool:
+        return isinstance(self.formula, Name) and self.table_decimals is None
+
+    @cached_property
+    def is_iterated(self) -> bool:
+        return isinstance(self.formula, Root)
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """A typical wrong method: formulas that replace some steps."""
+
+    name: str
+    message: str  # plain text that teaches
+    formulas: Mapping[str, Expr]
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """A table, plot or remark that the key shows once it has shown the steps in `after`."""
+
+    after: tuple[str, ...]
+    blocks: Callable[["Display"], Iterable[Block]]
+
+
+@dataclass(eq=False)
+class Working:
+    """Quantities stand in order: a formula uses only data and earlier quantities, though a route may look ahead.
+
+    It is filled while a spec is read, and only read after that.
+    """
+
+    data: dict[str, Kind]
+    quantities: dict[str, Quantity] = field(default_factory=dict)
+    conditions: list[Condition] = field(default_factory=list)  # without these nothing can be solved
+    mistakes: list[Mistake] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
+    conventions: list[str] = field(default_factory=list)  # Markdown that the sheet must state
+    unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
+    _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
+    _upstream: dict[tuple[str, frozenset[str]], frozenset[str]] = field(default_factory=dict)
+
+    def kind_of(self, formula: Expr) -> Kind:
+        return kind_of(formula, {name: self.kind(name) for name in formula.names})
+
+    def kind(self, name: str) -> Kind:
+        return "number" if name in self.unknowns else self.data.get(name) or self.quantities[name].kind
+
+    def symbol(self, name: str) -> str:
+        if name in self.data:
+            return symbol_for(name, self.data[name] == "column")
+        return self.unknowns.get(name) or self.quantities[name].symbol
+
+    def origin(self, name: str) -> str:
+        """The quantity or datum behind a chain of aliases."""
+        while (quantity := self.quantities.get(name)) and quantity.is_alias:
+            (name,) = quantity.formula.names
+        return name
+
+    def steps_for(self, names: Iterable[str]) -> list[Quantity]:
+        """The quantities that the printed formulas of these pass through, in order."""
+        needed = set(names)
+        for quantity in reversed(self.quantities.values()):
+            if quantity.name in needed:
+                needed |= quantity.formula.names
+        return [quantity for quantity in self.quantities.values() if quantity.name in needed]
+
+    @cached_property
+    def order(self) -> dict[str, int]:
+        return dict.fromkeys(self.data, -1) | {name: place for place, name in enumerate(self.quantities)}
+
+    @cached_property
+    def _inputs(self) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
+        """What each quantity uses by any route: first always, and then only from a typed answer."""
+        inputs = {}
+        for name, quantity in self.quantities.items():
+            always, typed = set(quantity.formula.names), set[str]()
+            for route in quantity.routes:
+                typed |= route.typed | {each for each in route.formula.names if self.is_later(each, name)}
+                always |= {each for each in route.formula.names - route.typed if self.is_later(name, each)}
+            inputs[name] = frozenset(always), frozenset(typed)
+        return inputs
+
+    def is_later(self, name: str, than: str) -> bool:
+        return self.order[name] > self.order[than]
+
+    @cached_property
+    def looked_ahead_to(self) -> frozenset[str]:
+        """The quantities whose typed answers open a route."""
+        return frozenset().union(*(typed for _, typed in self._inputs.values()))
+
+    def downstream(self, changed: frozenset[str]) -> frozenset[str]:
+        """All that may differ when these are replaced."""
+        if changed not in self._downstream:
+            reached = set(changed)
+            for name, (always, typed) in self._inputs.items():
+                if always & reached or typed & changed:
+                    reached.add(name)
+            self._downstream[changed] = frozenset(reached)
+        return self._downstream[changed]
+
+    def upstream(self, name: str, stop_at: frozenset[str] = frozenset()) -> frozenset[str]:
+        """All that can bear on a quantity by any route, looking no further than `stop_at`."""
+        if (name, stop_at) not in self._upstream:
+            reached, ahead = {name}, set[str]()
+            for each, (always, typed) in reversed(self._inputs.items()):
+                if each in reached and each not in stop_at:
+                    reached |= always
+                    ahead |= typed
+            self._upstream[name, stop_at] = frozenset(reached | ahead)
+        return self._upstream[name, stop_at]

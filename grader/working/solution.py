@@ -1,0 +1,96 @@
+"""The worked solution: for each question in turn, the steps that it needs and that are not yet shown."""
+
+from collections.abc import Iterator
+
+from grader.content import Block, Equation, Prose
+from grader.formula.numbers import Undefined
+from grader.formula.tree import Call, Expr
+from grader.phrases import Phrases
+from grader.working.display import Display, Step, symbolic
+from grader.working.evaluation import Evaluation
+from grader.working.graph import Quantity
+from grader.working.tables import iterations, summed, table_of_terms
+
+
+class Solution:
+    """Remembers what one key has shown for one problem."""
+
+    def __init__(self, evaluation: Evaluation, say: Phrases, derivations: bool) -> None:
+        self._evaluation, self._say, self._with_derivations = evaluation, say, derivations
+        self._working = evaluation.working
+        self._shown: set[object] = set(self._working.data)
+        self.steps: list[Step] = []
+
+    def of(self, name: str, decimals: int, is_choice: bool = False) -> list[Block]:
+        display = Display(self._evaluation, decimals, self._say)
+        waiting = [each for each in self._working.steps_for([name]) if each.name not in self._shown]
+        if not waiting:
+            return [Equation(display.step(self._working.quantities[name], decimals).latex)]
+        blocks: list[Block] = []
+        for place, quantity in enumerate(waiting):
+            is_asked = quantity.name == name
+            blocks += self._derivations(quantity)
+            if is_asked and is_choice:
+                blocks += _decision(display, quantity.formula)
+            elif is_asked or not quantity.is_silent:
+                blocks += self._step(display, waiting[place:], decimals if is_asked else None)
+            self._shown.add(quantity.name)
+        return [*blocks, *self._exhibits(display)]
+
+    def _derivations(self, quantity: Quantity) -> Iterator[Block]:
+        for derivation in quantity.derivations if self._with_derivations else ():
+            if derivation not in self._shown:
+                self._shown.add(derivation)
+                yield from derivation.blocks
+
+    def _step(self, display: Display, waiting: list[Quantity], decimals: int | None) -> Iterator[Block]:
+        quantity = waiting[0]
+        if quantity.why:
+            yield Prose(quantity.why)
+        if any(terms not in self._shown for terms in summed(self._working, quantity.name)):
+            # One table serves every sum ahead whose terms can already be worked out.
+            ahead = [terms for each in waiting for terms in summed(self._working, each.name)]
+            totals = [terms for terms in ahead if terms not in self._shown and terms.names <= self._shown]
+            self._shown.update(totals)
+            yield from table_of_terms(display, tuple(dict.fromkeys(totals)))
+        if quantity.is_iterated:
+            yield from iterations(display, quantity)
+        try:
+            step = display.step(quantity, decimals)
+        except Undefined:
+            return  # only the branch of an `if` that was not taken
+        self.steps.append(step)
+        yield Equation(step.latex)
+
+    def _exhibits(self, display: Display) -> Iterator[Block]:
+        for exhibit in self._working.exhibits:
+            if exhibit not in self._shown and self._shown.issuperset(exhibit.after):
+                self._shown.add(exhibit)
+                try:
+                    yield from list(exhibit.blocks(display))
+                except Undefined:
+                    continue  # an extra must not block what was asked
+
+
+def _decision(display: Display, formula: Expr) -> Iterator[Block]:
+    """Each condition in turn, down to the one that holds."""
+    while isinstance(formula, Call) and formula.function == "if":
+        test, _, formula = formula.arguments
+        is_met = bool(test.evaluate(display.evaluation))
+        sentence = (
+            "The condition {test} holds here:" if is_met else "The condition {test} does not hold here:"
+        )
+        yield Prose(display.say(sentence, test=f"${symbolic(display.working, test)}$"))
+        yield Equation(display.substitution(test if is_met else _negated(test), 0))
+        if is_met:
+            return
+
+
+def _negated(test: Expr) -> Expr:
+    opposites = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "and": "or", "or": "and"}
+    if not isinstance(test, Call) or test.function not in opposites:
+        return Call("not", (test,))
+    is_logic = test.function in ("and", "or")
+    return Call(
+        opposites[test.function], tuple(map(_negated, test.arguments)) if is_logic else test.arguments
+    )
