@@ -1,0 +1,91 @@
+"""What reading submissions takes and gives."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Literal
+
+from grader.exchange.claims import Claims
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionName:
+    name: str  # line.b1
+    label: str  # 1c
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    zone: tzinfo | None = None  # of timestamps that name none
+    need_times: bool = False  # there is a due date, so a doubtful time must not pass
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    source: str
+    digest: str
+    claims: Claims
+    answers: dict[str, str]
+    time: datetime | None = None
+    late: bool = False
+    file_digest: str = ""  # what the whole file was recorded under, if it was once unusable
+
+
+@dataclass(frozen=True, slots=True)
+class Unusable:
+    """Something that may hold answers, and so needs a person."""
+
+    source: str
+    digest: str
+    reason: str
+    claims: Claims = field(default_factory=Claims)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    source: str
+    reason: str
+
+
+Item = Submission | Unusable | Skipped
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """One file, with what its name and place say about it."""
+
+    source: str
+    content: bytes
+    claims: Claims
+    late: bool
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.source).suffix.lower()
+
+    @cached_property
+    def digest(self) -> str:
+        # A copy of a classmate's file, uploaded from another account, is another submission.
+        return digest_of(
+            hashlib.sha256(self.content).hexdigest(), self.claims.canvas_id, self.claims.moodle_id
+        )
+
+    def digest_for(self, claims: Claims) -> str:
+        """Two students' files can be alike but for their names, which then have to count."""
+        return self.digest if claims.says_who else digest_of(self.digest, claims.file_names)
+
+    def unusable(self, reason: str, claims: Claims | None = None) -> Unusable:
+        claims = claims or self.claims
+        # Two blank files from different students are two matters for review.
+        return Unusable(self.source, self.digest if self.content else digest_of(self.source), reason, claims)

@@ -1,0 +1,105 @@
+"""A sheet that was filled in on screen."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pikepdf
+import pypdfium2
+
+from grader.errors import GraderError
+from grader.exchange import limits
+from grader.exchange.submissions.entries import Entry, read_entries
+from grader.exchange.submissions.model import Item, ReadOptions, Submission, Unusable, Upload, digest_of
+from grader.exchange.submissions.questions import Questions
+from grader.people import SHEET_CODE
+
+_MARKUP = ("/FreeText", "/Ink", "/Stamp")
+_FIELD_DEPTH = 8
+_REMEDY = "Enter the answers by hand, or ask for the sheet to be filled in and saved again"
+
+
+def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
+    try:
+        fields, has_markup = _form(upload)
+        codes = _printed_codes(upload.content)
+    except GraderError:
+        raise
+    except pikepdf.PasswordError:
+        yield upload.unusable("the PDF is locked with a password. Ask for a copy without one")
+        return
+    except Exception:  # a broken object surfaces as almost any error
+        yield upload.unusable("the PDF is damaged. Ask for it again")
+        return
+    claims = replace(upload.claims, codes=codes)
+    if not fields:
+        problem = "the PDF has no answer boxes: it was " + (
+            "flattened or printed to PDF" if codes else "scanned, or is not one of the sheets"
+        )
+    elif any(text.strip() for _, text in fields):
+        problem = "none of the PDF's filled boxes belongs to a question of this assignment"
+    else:
+        problem = "every answer box is empty" + (", but there is writing on the page" if has_markup else "")
+    for item in read_entries(fields, upload, claims, questions, options, if_empty=f"{problem}. {_REMEDY}"):
+        yield item
+        if has_markup and isinstance(item, Submission):
+            blank = {questions.find(key) for key, _ in fields} - {None, *item.answers}
+            if blank:
+                reason = (
+                    f"some boxes are empty, and there is writing on the page that was not read. {_REMEDY}"
+                )
+                yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.claims)
+
+
+def _form(upload: Upload) -> tuple[list[Entry], bool]:
+    """Every field's name and value, and whether anything was written over the pages."""
+    with pikepdf.open(io.BytesIO(upload.content)) as pdf:
+        if len(pdf.pages) > limits.PDF_PAGES:
+            raise GraderError(
+                f"{upload.source} has over {limits.PDF_PAGES} pages. Give one PDF for each student."
+            )
+        annotations = [note for page in pdf.pages for note in _dictionaries(page.obj.get("/Annots"))]
+        # Some viewers drop fields from the form's list and keep their widgets, and others do the reverse.
+        widgets = [note for note in annotations if note.get("/Subtype") == "/Widget"]
+        form = pdf.Root.get("/AcroForm")
+        listed = _dictionaries(form.get("/Fields")) if isinstance(form, pikepdf.Dictionary) else []
+        fields = [(_inherited(field, "/T"), _inherited(field, "/V")) for field in widgets + listed]
+        has_markup = any(str(note.get("/Subtype")) in _MARKUP for note in annotations)
+    return list(dict.fromkeys(fields)), has_markup
+
+
+def _dictionaries(array: pikepdf.Object | None) -> list[pikepdf.Object]:
+    if not isinstance(array, pikepdf.Array):
+        return []
+    return [item for item in array.as_list() if isinstance(item, pikepdf.Dictionary)]
+
+
+def _inherited(field: pikepdf.Object | None, key: str) -> str:
+    for _ in range(_FIELD_DEPTH):
+        if not isinstance(field, pikepdf.Dictionary):
+            break
+        if key in field:
+            return _text(field[key])
+        field = field.get("/Parent")
+    return ""
+
+
+def _text(value: pikepdf.Object) -> str:
+    if isinstance(value, pikepdf.Array):
+        return ", ".join(map(str, value.as_list()))
+    if isinstance(value, pikepdf.Stream):
+        value = pikepdf.String(value.read_bytes())
+    if isinstance(value, pikepdf.Name):
+        return "" if value == "/Off" else str(value)[1:]
+    return (
+        "" if isinstance(value, pikepdf.Dictionary) else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    )
+
+
+def _printed_codes(content: bytes) -> tuple[str, ...]:
+    document = pypdfium2.PdfDocument(content)
+    try:
+        text = "\n".join(page.get_textpage().get_text_bounded() for page in document)
+    finally:
+        document.close()
+    return tuple(dict.fromkeys(SHEET_CODE.findall(text)))
