@@ -78,7 +78,7 @@ def read_class_list(content: bytes, name: str, columns: Mapping[str, str] = {}) 
             )
     entries = []
     skipped = [f"{table.place(row)}: above the header" for row in table.above]
-    table.filled_rows()
+    table.filled_rows()  # refuses shifted cells
     for row in table.rows:
         student = _student(row.cells, roles)
         if reason := _why_no_student(table, row, student):
@@ -121,6 +121,8 @@ def _why_no_student(table: Table, row: Row, student: Student) -> str | None:
         return "the header again"
     if not student.id and not student.name:
         return "no name or id"
+    if not student.id and student.name.casefold() == "points possible":
+        return "“Points Possible” is not a student"
     has_both = student.id and any(map(str.isalpha, student.name))
     if _SUMMARY.fullmatch(filled[0]) and not has_both:
         return f"“{filled[0]}” is not a student"

@@ -19,6 +19,7 @@ Recogniser = Callable[[Sequence[str]], int]
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
 _NUMBER = re.compile(r"[-+−]?[\d.,\s]*\d[.,]?(?:[eE][-+]?\d+)?%?")
+_CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
 
 
@@ -60,8 +61,20 @@ class Table:
             + (", such as a number with a decimal comma." if self.delimiter == "," else ".")
         )
 
+    def header_problem(self) -> str | None:
+        """Tables pasted one below another can be read as one only where their headers are the same."""
+        headings = {cell for cell in self.header if cell and not cell.isdigit()}
+        for row in (*self.above, *self.rows):
+            if len(headings.intersection(row.cells)) > 1 and row.cells != self.header:
+                return (
+                    f"row {row.line} is a second header, with other columns. Save each table as its own file."
+                )
+        return None
+
     def filled_rows(self) -> list[Row]:
-        """The rows that hold something. One with shifted cells is an error."""
+        """The rows that hold something. Cells under the wrong heading are an error."""
+        if problem := self.header_problem():
+            raise GraderError(f"{self.name}: {problem}")
         for row in self.rows:
             if row.is_shifted:
                 raise GraderError(f"{self.place(row)}: {self.shift_problem(row)}")
@@ -100,7 +113,7 @@ def read_text(content: bytes, name: str) -> str:
     text = decode(content)
     if text is None or "\0" in text:
         raise GraderError(f"{name} is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
-    return _INVISIBLE.sub("", text)
+    return _CODE_FENCE.sub("", _INVISIBLE.sub("", text))
 
 
 def _workbook_tables(content: bytes, name: str, recognise: Recogniser) -> list[Table]:
@@ -168,9 +181,11 @@ def _best_header(rows: list[Row], recognise: Recogniser) -> tuple[tuple[int, ...
 
 
 def _fits(header: list[str], below: list[list[str]]) -> bool:
+    if not below:
+        return False
     if len(header) == 1:
         return all(len(cells) == 1 for cells in below) and not set(header[0]) & set(_DELIMITERS)
-    return 2 * sum(len(cells) > 1 and not any(cells[len(header) :]) for cells in below) > len(below)
+    return 2 * sum(len(cells) > 1 and not any(cells[len(header) :]) for cells in below) >= len(below)
 
 
 def _table(name: str, rows: list[Row], start: int | None, delimiter: str) -> Table:

@@ -29,7 +29,8 @@ def test_names_that_differ_only_by_case():
 
 
 def test_every_row_of_the_template_is_accounted_for(tmp_path):
-    text = "Homework 1\nstudent_id,name,line.b0,1b\n7,Ann,'-1.5,\n8,Bo,,\n\n9,Cy,1,5,2.5\n10,Di,1,5,\n11,Ed,1.5,2,\n"
+    text = "Homework 1\nstudent_id,name,line.b0,1b\n"
+    text += "7,Ann,'-1.5,\n8,Bo,,\n\n9,Cy,1,5,2.5\n10,Di,1,5,\n11,Ed,1.5,2,\n"
     items = read(tmp_path, "a.csv", text)
     assert [(type(item), item.source[7:]) for item in items] == [
         (Skipped, "row 1"),
@@ -66,6 +67,8 @@ def test_a_stray_column_goes_to_review_and_the_rest_is_read(tmp_path):
         ("id,1a,line.b0\n7,1,2\n", "different answers"),
         ("Matrikel,1a,1b\n7,1,2\n8,1,2\n", "--column id="),
         ("student_id,score,max_score,line.b0\n7,1,1,1\n", "results"),
+        ("id,1a,1b\n7,1,2\nid,1b,1a\n8,2,1\n", "second header"),
+        ("id,1a\n7,1\nid,1a,1b\n8,2,1\n", "second header"),
         ("id,x,y\n7,1,2\n", "no answers were found"),
     ],
 )
@@ -123,6 +126,7 @@ def test_a_percentage_in_ods(tmp_path):
     [
         ("2025/02/19 12:09:45 AM PST", "2025-02-19 08:09:45"),
         ("10/26/2025 12:19:28", "2025-10-26 11:19:28"),
+        ("45916.41666666666", "2025-09-16 08:00:00"),
         ("27.7.25 19:06", "2025-07-27 17:06:00"),
         ("Monday, 15 September 2025, 9:05 PM", "2025-09-15 19:05:00"),
         ("2025-07-01T14:22:32.5-07:00", "2025-07-01 21:22:32.5"),

@@ -14,7 +14,8 @@ def blank():
     from weasyprint import HTML
 
     choices = '<option value=""></option><option value="Reject">Reject</option>'
-    page = f'<p>Sheet ABCD-EFGH</p><p><input name="1a"></p><p><input name="1b"></p><select name="2a">{choices}</select>'
+    page = '<p>Sheet ABCD-EFGH</p><p><input name="1a"></p><p><input name="1b"></p>'
+    page += f'<select name="2a">{choices}</select>'
     return HTML(string=page).write_pdf(pdf_forms=True)
 
 
@@ -49,6 +50,7 @@ def test_a_sheet_filled_in_pdfium_reads_back_exactly(tmp_path, blank):
     assert (item.answers, item.claims.codes) == ({"line.b0": "−1,60 × 10^3"}, ("ABCD-EFGH",))
 
 
+@pytest.mark.filterwarnings("ignore:This document has 3 form widget")
 def test_widgets_are_read_where_the_form_was_lost(tmp_path, blank):
     def choose_and_lose_form(pdf):
         pdf.pages[0].Annots[2].V = "Reject"

@@ -87,6 +87,7 @@ def test_students_who_resemble_other_rows_are_kept(roster):
         ('id,name\n1,"Ann\n2,Bo\n', "row 2: a quotation mark is not closed"),
         ("id,name\n2.04811E+11,Ann\n", "has rounded the id"),
         ("Matrikel,Name\n1,Ann\n", "--column id=HEADING"),
+        ("id,name\n1,Ann\nid,name,email\n2,Bo,bo@example.edu\n", "second header"),
         ("id,name\n", "lists no students"),
         ("", "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x81\x8d", "neither text nor a workbook"),

@@ -92,7 +92,7 @@ class AnswerTable:
             return "no column says whose each row is. Name the column with --column id=HEADING"
         if self.order is None and self.options.need_times:
             return "its dates may have the day or the month first. Pass --date-order dmy or --date-order mdy"
-        return None
+        return self.table.header_problem()
 
     def _stray_columns(self) -> Iterator[Unusable]:
         understood = {*self.asked, *(index for indices in self.roles.values() for index in indices)}
@@ -126,7 +126,7 @@ class AnswerTable:
             digest = digest_of(self.upload.digest_for(claims), self.sheet, row.line)
         if row.is_shifted or self._may_be_shifted(row):
             return Unusable(source, digest, self.table.shift_problem(row), claims)
-        if not typed:
+        if all(answer == "-" for _, answer in typed):
             return Skipped(source, "no answers")
         answers: dict[str, str] = {}
         for heading, answer in typed:

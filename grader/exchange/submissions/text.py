@@ -49,7 +49,7 @@ def _line_entries(text: str, questions: Questions, options: ReadOptions) -> list
     answering = False
     for raw in text.splitlines():
         line = _BULLET.sub("", raw.strip())
-        if not line or line.startswith(("#", "```", "---")):
+        if not line or line.startswith(("#", "---")):
             continue
         pair = _KEY_AND_VALUE.match(line)
         if found := questions.split(line):

@@ -8,6 +8,9 @@ from grader.exchange.submissions.model import DateOrder, ReadOptions
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
+# A date cell that lost its format: days since the epoch of spreadsheets.
+_SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")
+_SERIAL_EPOCH = datetime(1899, 12, 30)
 _CLOCK = re.compile(
     r"(?:[T,\s]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,6})\d*)?)?\s*(?:([AP])\.?M\.?)?)?", re.I
 )
@@ -35,6 +38,9 @@ def date_order(stamps: Iterable[str], given: DateOrder | None) -> DateOrder | No
 
 
 def read_time(stamp: str, order: DateOrder | None, options: ReadOptions) -> datetime:
+    if _SERIAL.fullmatch(stamp):
+        seconds = round(float(stamp.replace(",", ".")) * 86_400)
+        stamp = str(_SERIAL_EPOCH + timedelta(seconds=seconds))
     try:
         year, month, day, rest = _date(stamp, order)
         clock = _CLOCK.match(rest)

@@ -93,8 +93,8 @@ def _unzip(stream: IO[bytes], about: Upload, depth: int, allowance: _Allowance |
     if depth > limits.ZIP_DEPTH or allowance.files < 0 or allowance.size < 0:
         yield about.unusable(
             f"the zip is over a limit ({limits.ZIP_FILES:,} files, "
-            f"{limits.ZIP_UNPACKED_BYTES // limits.MEGABYTE:,} MB unpacked, zips nested {limits.ZIP_DEPTH} deep). "
-            "Give its contents in smaller parts"
+            f"{limits.ZIP_UNPACKED_BYTES // limits.MEGABYTE:,} MB unpacked, "
+            f"zips nested {limits.ZIP_DEPTH} deep). Give its contents in smaller parts"
         )
         return
     if not members:

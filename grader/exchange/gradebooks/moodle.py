@@ -1,0 +1,68 @@
+"""Moodle's offline grading worksheet, and its gradebook's CSV import."""
+
+import re
+
+from grader.errors import GraderError
+from grader.exchange.gradebooks.common import Column, Transfer, import_file, number
+
+_ITEM = re.compile(r"(?:[^:]+: )?(.+) \(Real\)")
+
+
+def write(transfer: Transfer) -> bytes:
+    return _worksheet(transfer) if "moodle_id" in transfer.export.roles else _grade_import(transfer)
+
+
+def _worksheet(transfer: Transfer) -> bytes:
+    """The same file with only its grades changed, since Moodle checks the other columns."""
+    table = transfer.export.table
+    index = table.column("Grade")
+    if index is None and transfer.wanted:
+        index = table.column(transfer.wanted)
+    if index is None:
+        raise GraderError(
+            f"{table.name} has no Grade column. Name the one to fill: {'; '.join(table.header)}."
+        )
+    # The maximum is the next column, in any language.
+    maximum = number("".join(transfer.export.entries[0][0].cells[index + 1 : index + 2]))
+    if table.column("Scale") is not None:
+        raise GraderError(
+            f"{table.name}: the assignment is graded on a scale. Set it to points and download again."
+        )
+    if (changeable := table.column("Grade can be changed")) is not None:
+        locked = [entry for entry in transfer.entries if entry.row.cells[changeable].casefold() == "no"]
+        transfer.note_about(locked, "Locked in Moodle, and left so")
+        transfer.locked = {entry.student_id for entry in locked}
+    grades = {
+        entry.row.line: grade for entry, grade in transfer.grades(Column("Grade", "Grade", index, maximum))
+    }
+    transfer.notes.append(
+        f"Upload it to the assignment that {table.name} came from. Any other skips its rows without a word."
+    )
+    rows = [
+        [*row.cells[:index], grades.get(row.line, row.cells[index]), *row.cells[index + 1 :]]
+        for row, _ in transfer.export.entries
+    ]
+    return import_file([table.header, *rows], bom=True)
+
+
+def _grade_import(transfer: Transfer) -> bytes:
+    columns = [
+        Column(heading, item[1], index)
+        for index, heading in enumerate(transfer.export.table.header)
+        if (item := _ITEM.fullmatch(heading)) and not item[1].endswith(" total")
+    ]
+    column = transfer.choose(columns) or Column(transfer.new_title, transfer.new_title)
+    # The import maps one column to users, and one user that it cannot find stops all of it.
+    keys = {
+        "Email address": {entry.student_id: entry.listed.email for entry in transfer.entries},
+        "ID number": {entry.student_id: entry.school_id for entry in transfer.entries},
+        "Username": {entry.student_id: entry.listed.login for entry in transfer.entries},
+    }
+    heading, key = max(keys.items(), key=lambda candidate: sum(map(bool, candidate[1].values())))
+    transfer.keep_identified((entry for entry in transfer.entries if key[entry.student_id]), heading)
+    transfer.notes.append(
+        f"On import, map “{heading}” to the same user field and “{column.heading}” to an item out of "
+        f"{transfer.max_score:f}. For an assignment activity, the grading worksheet is the better route."
+    )
+    rows = [[key[entry.student_id], grade] for entry, grade in transfer.grades(column)]
+    return import_file([[heading, column.heading], *rows])

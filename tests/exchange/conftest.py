@@ -1,0 +1,3 @@
+from tests.smtp_server import smtp
+
+__all__ = ["smtp"]
