@@ -1,10 +1,64 @@
-"""Maximum likelihood and the method of moments."""
+"""Maximum likelihood and the method of moments: the sample first, then each method's estimates."""
 
+from grader.formula.tree import Expr
+from grader.solvers.estimation import derivations, exhibits, mistakes, precision, sample
+from grader.solvers.estimation.method import MethodSteps, add_estimates
+from grader.solvers.estimation.model import read_model
+from grader.solvers.estimation.notation import ModelSteps
 from grader.solvers.steps import Request
 from grader.working.graph import Working
 
-OPTIONS = ("freq", "level", "divisor")
+OPTIONS = ("freq", "level", "divisor", "by", "from", "truth")
 
 
 def add(working: Working, request: Request) -> dict[str, str]:
-    raise NotImplementedError
+    model, level = read_model(working, request), request.level()
+    shared = ModelSteps(working, "sample", request.say, model)
+    sample.add(shared)
+    summaries = shared.finish()
+    summaries = {name.removeprefix("known_"): key for name, key in summaries.items()} | {
+        name: key for name, key in summaries.items() if not name.startswith("known_")
+    }
+    methods = [MethodSteps(shared, method) for method in model.methods]
+    _state_conventions(methods[-1])
+    by_method = {steps.prefix: _add_method(steps, level) for steps in methods}
+    if len(methods) > 1:
+        exhibits.add_comparison(*methods)
+    names = dict(summaries)
+    for method, own in reversed(by_method.items()):
+        names |= {f"{method}.{name}": key for name, key in (summaries | own).items()}
+        for name, key in own.items():
+            if len({_unfolded(working, each[name]) for each in by_method.values() if name in each}) == 1:
+                names[name] = key
+    return names
+
+
+def _add_method(steps: MethodSteps, level: Expr) -> dict[str, str]:
+    if steps.prefix == "mle":
+        add_estimates(steps, derivations.likelihood(steps))
+        precision.add_likelihood(steps, level)
+        exhibits.add_curve(steps)
+    else:
+        add_estimates(steps, derivations.moments(steps))
+    precision.add_accuracy(steps)
+    mistakes.add(steps)
+    return steps.finish()
+
+
+def _state_conventions(steps: MethodSteps) -> None:
+    lines = [steps.distribution.convention]
+    if steps.prefix == "mom" and "variance" in steps.fit.matches:
+        divisor = "n - 1" if steps.model.is_corrected else "n"
+        lines.append(f"For the method of moments, use the sample variance with divisor `{divisor}`.")
+    if steps.prefix == "mom" and not steps.fit.matches:
+        lines.append("For the method of moments, use the second moment about the known mean.")
+    letter = steps.symbols["letter"]
+    steps.working.conventions += [steps.sentence(line, x=letter) for line in lines if line]
+
+
+def _unfolded(working: Working, key: str) -> Expr:
+    """In terms of the sample alone, to tell whether the two methods agree."""
+    formula = working.quantities[key].formula
+    return formula.bind(
+        {name: _unfolded(working, name) for name in formula.names if name in working.quantities}
+    )

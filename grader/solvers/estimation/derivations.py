@@ -1,0 +1,76 @@
+"""How the key derives each estimator, from the distribution's declaration."""
+
+from grader.content import Block, Equation
+from grader.formula.parser import parse
+from grader.solvers.estimation.method import MethodSteps
+from grader.working.graph import Derivation
+
+MOMENTS = {
+    "mean": ("E[{}]", "xbar"),
+    "variance": (r"\operatorname{{Var}}({})", "variance"),
+    "square": ("E[{}^2]", "raw2"),
+}
+_SPELLED_OUT = {"m2": "sum((x - xbar)^2) / n", "x_min": "min(x)", "x_max": "max(x)"}
+
+
+def likelihood(steps: MethodSteps) -> Derivation:
+    distribution, fit = steps.distribution, steps.fit
+    variables = ", ".join(steps.symbols[name] for name in steps.model.unknown)
+    loglik = Equation(rf"\ell({variables}) = {steps.written(distribution.loglik)}")
+    if distribution.density:
+        opening = "The observations are independent, so the likelihood is a product. Its logarithm is a sum:"
+        product = Equation(f"L({variables}) = {steps.written(f'prod({distribution.density})')}")
+        blocks = [*steps.blocks([opening]), product, loglik]
+    else:
+        opening = "The likelihood multiplies each value's probability as often as the value occurs. Its logarithm is"
+        blocks = [*steps.blocks([opening]), loglik]
+    smooth = [each.parameter for each in fit.estimates if not each.is_on_boundary]
+    has_boundary = len(smooth) < len(fit.estimates)
+    if has_boundary:
+        blocks += steps.blocks(fit.algebra)
+    if smooth:
+        blocks += _scores(steps, [name for name in steps.model.unknown if name in smooth])
+    if not has_boundary:
+        blocks += steps.blocks(fit.algebra)
+    return Derivation((*blocks, *_solution(steps), *steps.blocks([fit.why_maximum])))
+
+
+def _scores(steps: MethodSteps, names: list[str]) -> list[Block]:
+    one, both = (
+        "Set its derivative, the score, to zero:",
+        "Set both partial derivatives, the scores, to zero:",
+    )
+    blocks = steps.blocks([one if len(names) == 1 else both])
+    d = r"\partial " if len(steps.model.unknown) > 1 else "d"
+    scores = [steps.distribution.scores[name] for name in names]
+    for name, score in zip(names, scores, strict=True):
+        blocks.append(Equation(rf"\frac{{{d}\ell}}{{{d}{steps.symbols[name]}}} = {steps.written(score)} = 0"))
+    if any("digamma" in parse(score).calls() for score in scores):
+        blocks += steps.blocks([r"Here $\psi$ is the digamma function, the derivative of $\ln\Gamma$."])
+    return blocks
+
+
+def moments(steps: MethodSteps) -> Derivation:
+    fit = steps.fit
+    one = "With one unknown, set one moment of the distribution equal to that of the sample:"
+    both = "With two unknowns, set the distribution's mean and variance equal to those of the sample:"
+    blocks = steps.blocks([one if len(fit.matches) == 1 else both] if fit.matches else [])
+    equations = []
+    for moment in fit.matches:
+        name, in_sample = MOMENTS[moment]
+        formula = steps.distribution.moments.get(moment)
+        sides = f"{formula} = {in_sample}" if formula else in_sample
+        equations.append(f"{name.format(steps.symbols['letter'].upper())} = {steps.written(sides)}")
+    blocks += map(Equation, equations)
+    return Derivation((*blocks, *steps.blocks(fit.algebra), *_solution(steps)))
+
+
+def _solution(steps: MethodSteps) -> list[Block]:
+    if not all(estimate.formula for estimate in steps.fit.estimates):
+        return []
+    hats = {name: steps.symbols[f"{name}_hat"] for name in steps.fit.parameters}
+    solved = [
+        f"{hats[each.parameter]} = {steps.written(_SPELLED_OUT.get(each.formula, each.formula), **hats)}"
+        for each in steps.fit.estimates
+    ]
+    return [*steps.blocks(["This gives"]), Equation(r", \qquad ".join(solved))]

@@ -1,0 +1,130 @@
+"""The estimates of one method."""
+
+from grader.formula.parser import parse
+from grader.formula.tree import Expr, Name
+from grader.solvers.distributions.declaration import Estimate, Fit, Parameter
+from grader.solvers.estimation import search
+from grader.solvers.estimation.notation import ModelSteps
+from grader.working.graph import Condition, Derivation
+
+_ESTIMATE = {"mle": "maximum likelihood", "mom": "method of moments"}
+
+
+class MethodSteps(ModelSteps):
+    """Steps under the prefix `mle` or `mom`, in which a parameter's name stands for its estimate."""
+
+    def __init__(self, sample: ModelSteps, method: str) -> None:
+        super().__init__(sample.working, method, sample.phrases, sample.model)
+        fit = self.model.fit(method)
+        assert fit is not None
+        self.fit: Fit = fit
+        self.blanks["method"] = self.say(_ESTIMATE[method])
+        self.symbols |= sample.symbols
+        shared = [key for key in self.working.quantities if key.startswith(f"{sample.prefix}.")]
+        self.borrowed = {key.partition(".")[2]: Name(key) for key in shared}
+        self.borrowed["variance"] = self.borrowed["s2" if self.model.is_corrected else "m2"]
+        self.borrowed |= sample.borrowed
+        self.restated = [each for each in self.distribution.restated if each.of in self.model.unknown]
+        # Beside a maximum likelihood estimate, a moment estimate wears a tilde.
+        accent = r"\tilde" if method == "mom" and len(self.model.methods) > 1 else r"\hat"
+        estimated = [
+            *map(self.distribution.parameter, fit.parameters),
+            *(each.parameter for each in self.restated),
+        ]
+        for parameter in estimated:
+            self.borrowed[parameter.name] = Name(self.key(f"{parameter.name}_hat"))
+            self.symbols[f"{parameter.name}_hat"] = _accented(parameter.symbol, accent)
+        self.symbols |= {step.name: step.symbol for step in fit.steps}
+
+    def about(self, parameter: Parameter) -> str:
+        """Fills the blank {parameter}, and returns the estimate's symbol."""
+        self.blanks["parameter"] = self.say(parameter.noun)
+        return self.symbols[f"{parameter.name}_hat"]
+
+    def variables(self) -> dict[str, Expr]:
+        """The unknown parameters as variables, and not as their estimates."""
+        return {name: Name(self.key(f"trial_{name}")) for name in self.fit.parameters}
+
+
+def _accented(symbol: str, accent: str) -> str:
+    cut = min(
+        (symbol.index(mark) for mark in "^_" if mark in symbol and "mathrm" not in symbol), default=None
+    )
+    return f"{accent}{{{symbol[:cut]}}}{symbol[cut:] if cut else ''}"
+
+
+def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
+    fit = steps.fit
+    for step in fit.steps:
+        steps.add_statistic(step, is_summary=False, needs=fit.needs, derivations=[derivation])
+    iterated = [estimate for estimate in fit.estimates if estimate.equation]
+    formulas = {each.parameter: steps.formula(each.formula) for each in fit.estimates if each.formula}
+    if iterated:
+        formulas |= _newton(steps, iterated, derivation)
+    checks = search.checks(steps, formulas)
+    for estimate in fit.estimates:
+        parameter, formula = steps.distribution.parameter(estimate.parameter), formulas[estimate.parameter]
+        name, symbol = f"{parameter.name}_hat", steps.about(parameter)
+        is_root = formula.children and not estimate.formula and len(iterated) == 1
+        steps.add(
+            name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
+            also=[route for route in estimate.also if not _later(steps, estimate, route)],
+            from_typed={route: later for route in estimate.also if (later := _later(steps, estimate, route))}
+            | _from_restated(steps, parameter),
+            low=parameter.low, high=parameter.high, needs=fit.needs, derivations=[derivation],
+        )  # fmt: skip
+        if estimate.formula and (parameter.low or parameter.high):
+            cause = f"the estimate of {parameter.name} falls outside its range, {parameter.rule}"
+            steps.also_needs(name, [Condition(steps.formula(parameter.inside(estimate.formula)), cause)])
+        steps.also_needs(name, checks)
+    for restated in steps.restated:
+        parameter = restated.parameter
+        steps.add(
+            f"{parameter.name}_hat", restated.formula, steps.about(parameter),
+            "The {method} estimate of {parameter}", also=_through_others(steps, restated.of, restated.formula),
+            low=parameter.low,
+        )  # fmt: skip
+
+
+_NEWTON = "There is no closed form, so use Newton's method: from a first guess, subtract $g/g'$ until nothing changes."
+
+
+def _later(steps: MethodSteps, estimate: Estimate, route: str) -> str:
+    """The estimates further on that a route starts from."""
+    names = steps.fit.parameters
+    return " ".join(sorted(parse(route).names & set(names[names.index(estimate.parameter) + 1 :])))
+
+
+def _from_restated(steps: MethodSteps, parameter: Parameter) -> dict[str, str]:
+    return {each.inverse: each.parameter.name for each in steps.restated if each.of == parameter.name}
+
+
+def _through_others(steps: MethodSteps, name: str, formula: str) -> list[Expr]:
+    """A restated parameter straight from the data, as its own textbook formula has it."""
+    estimate = steps.fit.estimates[steps.fit.parameters.index(name)]
+    routes = filter(None, [estimate.formula, *estimate.also])
+    return [steps.meaning(formula, {name: steps.formula(route)}) for route in routes]
+
+
+def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivation) -> dict[str, Expr]:
+    parameters = [steps.distribution.parameter(estimate.parameter) for estimate in estimates]
+    variables = {each.name: steps.variables()[each.name] for each in parameters}
+    equations = [steps.meaning(estimate.equation, variables) for estimate in estimates]
+    starts: list[str | Expr] = [estimate.start for estimate in estimates]
+    root = steps.root(
+        {f"trial_{each.name}": each.symbol for each in parameters},
+        equations,
+        starts if all(starts) else search.starts(steps, variables, equations),
+        [each.limits for each in parameters],
+    )
+    if len(estimates) == 1 and not steps.distribution.feasible:
+        return {parameters[0].name: root}
+    if len(estimates) == 1:
+        # A step of its own, so that it can be checked before it is called the estimate.
+        symbol, why, entries = f"{{{parameters[0].symbol}}}_*", _NEWTON, ["solution"]
+    else:
+        hats = r" \\ ".join(steps.about(each) for each in parameters)
+        symbol, entries = rf"\begin{{pmatrix}} {hats} \end{{pmatrix}}", ["solution[1]", "solution[2]"]
+        why = "There is no closed form, so solve both equations together by Newton's method."
+    steps.add("solution", root, symbol, why=why, needs=steps.fit.needs, derivations=[derivation])
+    return {each.name: steps.formula(entry) for each, entry in zip(parameters, entries, strict=True)}

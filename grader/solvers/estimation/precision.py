@@ -1,0 +1,138 @@
+"""How good an estimate is: information, standard errors and intervals; bias, variance and mean squared error."""
+
+from grader.formula.parser import parse
+from grader.formula.tree import Expr
+from grader.solvers.distributions.declaration import Estimate
+from grader.solvers.estimation.method import MethodSteps
+from grader.solvers.intervals import add_interval
+
+
+def add_likelihood(steps: MethodSteps, level: Expr) -> None:
+    distribution = steps.distribution
+    hats = ", ".join(steps.symbols[f"{name}_hat"] for name in steps.model.unknown)
+    steps.add(
+        "loglik", distribution.loglik, rf"\ell({hats})", "The log-likelihood at the estimate, with all its constants",
+        "Put the estimate into the log-likelihood.", also=steps.fit.loglik_also,
+    )  # fmt: skip
+    # On a boundary the estimator is not close to normal, and none of what follows holds.
+    regular = [each for each in steps.fit.estimates if each.parameter in distribution.information]
+    if not regular:
+        return
+    steps.add_level(level)
+    steps.add(
+        "z_crit", "qnorm(tail_end)", "z^*", "The critical value for a {level} interval",
+        "Read the two-sided critical value from a normal table.", low="0", table_decimals=2,
+    )  # fmt: skip
+    steps.mistake(
+        "one tail for two", "Only one tail was counted. A two-sided interval leaves half of the rest in each tail.",
+        z_crit="qnorm(level)",
+    )  # fmt: skip
+    _add_information(steps, regular)
+    for restated in steps.restated:
+        name, symbol = restated.parameter.name, steps.about(restated.parameter)
+        steps.add(
+            f"se_{name}", restated.standard_error, rf"\mathrm{{se}}({symbol})", _STANDARD_ERROR,
+            "By the delta method, a standard error is scaled by the slope of the transformation.", low="0",
+        )  # fmt: skip
+        _add_wald(steps, name)
+
+
+_STANDARD_ERROR = "The large-sample standard error of the estimate of {parameter}"
+
+
+def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
+    distribution, names = steps.distribution, [estimate.parameter for estimate in estimates]
+    is_coupled = len(names) == 2 and "cross" in distribution.information
+    if distribution.is_information_observed:
+        label = "The observed information about {parameter} in the whole sample, at the estimate"
+        why = "The observed information is minus the second derivative of the log-likelihood."
+    else:
+        label = "The expected Fisher information about {parameter} in the whole sample, at the estimate"
+        why = "The information is minus the expected second derivative of the log-likelihood."
+    for place, name in enumerate(names, 1):
+        hat = steps.about(distribution.parameter(name))
+        symbol = f"I_{{{place}{place}}}" if is_coupled else f"I_n({hat})"
+        steps.add(f"info_{name}", distribution.information[name], symbol, label, why * (place == 1), low="0")
+    if is_coupled:
+        steps.add("cross", distribution.information["cross"], "I_{12}")
+    for estimate, other in zip(estimates, reversed(names), strict=True):
+        name = estimate.parameter
+        symbol = rf"\mathrm{{se}}({steps.about(distribution.parameter(name))})"
+        if is_coupled:
+            variance = f"info_{other} / (info_{names[0]} * info_{names[1]} - cross^2)"
+            formula, why = (
+                f"sqrt({variance})",
+                "The variances are the diagonal of the inverse information matrix.",
+            )
+        else:
+            variance = f"1 / info_{name}"
+            formula, why = (
+                f"1 / sqrt(info_{name})",
+                "In a large sample the variance is one over the information.",
+            )
+        steps.add(
+            f"se_{name}", formula, symbol, _STANDARD_ERROR, why, low="0",
+            also=[estimate.standard_error] if estimate.standard_error else [],
+            needs={f"{variance} > 0": "the log-likelihood is flat at the estimate, so there is no standard error"},
+        )  # fmt: skip
+        _add_wald(steps, name)
+        steps.mistake(
+            "variance for standard error", "A variance stands where its square root, the standard error, is needed.",
+            **{f"se_{name}": variance},
+        )  # fmt: skip
+    steps.mistake(
+        "one observation's information",
+        "This uses the information in one observation. The whole sample holds n times as much.",
+        **{f"info_{name}": f"({distribution.information[name]}) / n" for name in names},
+        cross=f"({distribution.information.get('cross', '0')}) / n",
+    )
+
+
+def _add_wald(steps: MethodSteps, name: str) -> None:
+    add_interval(steps, name, name, f"z_crit * se_{name}", "Wald interval for {parameter}")
+
+
+def add_accuracy(steps: MethodSteps) -> None:
+    truth = {}
+    for name, value in steps.model.truth.items():
+        parameter = steps.distribution.parameter(name)
+        steps.add(f"true_{name}", value, parameter.symbol, exact=True, silent=True)
+        truth[name] = steps.formula(f"true_{name}")
+        if parameter.low or parameter.high:
+            steps.require(parameter.inside(f"true_{name}"), f"the true {name} must satisfy {parameter.rule}")
+    for estimate in steps.fit.estimates:
+        is_corrected = steps.model.is_corrected and "variance" in parse(estimate.formula or "0").names
+        accuracy = estimate.corrected_accuracy if is_corrected else estimate.accuracy
+        if accuracy is None:
+            continue
+        name, hat = estimate.parameter, steps.about(steps.distribution.parameter(estimate.parameter))
+        used = [each for each in steps.model.unknown if each in parse(accuracy.variance).names]
+        steps.blanks["where"] = "".join(
+            steps.say(", if ${symbol} = {value}$" if each in truth else ", with ${symbol}$ at its estimate")
+            .replace("{symbol}", steps.symbols[each])
+            .replace("{value}", steps.printed(f"true_{each}"))
+            for each in used
+        )
+        cause = "the estimator's {} is finite only with {} observations or more".format
+        least = accuracy.least_n
+        steps.add(
+            f"bias_{name}", steps.meaning(accuracy.bias, truth), rf"\mathrm{{bias}}({hat})",
+            "The bias of the {method} estimator of {parameter}{where}",
+            "The bias is the estimator's expected value less the parameter.",
+            needs={f"n >= {least - 1}": cause("mean", least - 1)},
+        )  # fmt: skip
+        steps.add(
+            f"var_{name}", steps.meaning(accuracy.variance, truth), rf"\mathrm{{Var}}({hat})",
+            "The variance of the {method} estimator of {parameter}{where}", low="0",
+            needs={f"n >= {least}": cause("variance", least)},
+        )  # fmt: skip
+        steps.add(
+            f"mse_{name}", f"var_{name} + bias_{name}^2", rf"\mathrm{{MSE}}({hat})",
+            "The mean squared error of the {method} estimator of {parameter}{where}",
+            "The mean squared error is the variance plus the squared bias.", low="0",
+        )  # fmt: skip
+        if accuracy.bias != "0":
+            steps.mistake(
+                "bias left out", "This is the variance alone. The mean squared error adds the squared bias.",
+                **{f"mse_{name}": f"var_{name}"},
+            )  # fmt: skip
