@@ -104,3 +104,7 @@ def test_zip_limits(tmp_path, monkeypatch):
     assert {path.name for path in tmp_path.iterdir()} == {"deep.zip", "all.zip"}
     monkeypatch.setattr(limits, "ZIP_FILES", 1)
     assert "over a limit" in read(tmp_path, "many.zip", zipped({"a": "", "b": ""}))[0].reason
+
+
+def test_half_a_character_is_replaced(tmp_path):
+    assert read(tmp_path, "a.json", r'{"1a": "1\ud800"}')[0].answers == {"line.b0": "1?"}

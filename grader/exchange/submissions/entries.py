@@ -27,6 +27,8 @@ def read_entries(
 
     A time that students write themselves is no evidence, so none is taken.
     """
+    # An escape in JSON or YAML can spell half a character, which nothing downstream could store.
+    entries = [(key, text.encode(errors="replace").decode()) for key, text in entries]
     filled = [(key, text.strip(), questions.find(key)) for key, text in entries if text.strip()]
     others = [(key, text) for key, text, name in filled if name is None]
     roles = find_roles([key for key, _ in others], options.columns)
