@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 Moment = Literal["mean", "variance", "square"]
+SAMPLE_MOMENTS: Mapping[Moment, str] = {"mean": "xbar", "square": "raw2", "variance": "variance"}
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class Statistic:
     label: str = ""
     also: tuple[str, ...] = ()
     low: str | None = None
-    is_count: bool = False
+    is_exact: bool = False
+    is_silent: bool = False
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class Fit:
     matches: tuple[Moment, ...] = ("mean",)
     steps: tuple[Statistic, ...] = ()
     needs: Mapping[str, str] = field(default_factory=dict)  # conditions, with the cause where they fail
+    checks: Mapping[str, str] = field(default_factory=dict)  # likewise, on the estimates themselves
     loglik_also: tuple[str, ...] = ()
 
     @property

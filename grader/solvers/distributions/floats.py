@@ -1,4 +1,4 @@
-"""Formulas in floating point, for plots, searches and draws, where speed matters and the last digits do not."""
+"""Formulas in floating point, for plots, searches and draws: there speed matters, and the last digit not."""
 
 import math
 import operator
@@ -18,6 +18,7 @@ _ENTRYWISE: dict[str, Callable[..., Any]] = {
     "neg": operator.neg, "abs": abs, "sqrt": math.sqrt, "ln": math.log, "exp": math.exp,
     "lgamma": math.lgamma, "gammafn": math.gamma, "factorial": lambda value: math.gamma(value + 1),
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+    "and": lambda left, right: left and right,
 }  # fmt: skip
 
 
@@ -37,7 +38,7 @@ def in_floats(formula: Expr, variables: Sequence[str], scope: Scope) -> Callable
 def _part(node: Expr, variables: list[str], scope: Scope) -> _Part:
     if node.names.isdisjoint(variables):
         exact = node.evaluate(scope)
-        constant = list(map(float, exact)) if type(exact) is tuple else float(exact)
+        constant = list(map(_float, exact)) if type(exact) is tuple else _float(exact)
         return lambda point: constant
     if isinstance(node, Name):
         return operator.itemgetter(variables.index(node.id))
@@ -54,6 +55,10 @@ def _part(node: Expr, variables: list[str], scope: Scope) -> _Part:
         return operation(*operands)
 
     return apply
+
+
+def _float(value: Number) -> float:
+    return float(value) if abs(value) < 1e308 else math.inf if value > 0 else -math.inf
 
 
 def _by_way_of_exact(function: str) -> Callable[..., float]:

@@ -2,14 +2,11 @@
 
 from grader.content import Block, Equation
 from grader.formula.parser import parse
+from grader.solvers.distributions.declaration import SAMPLE_MOMENTS
 from grader.solvers.estimation.method import MethodSteps
 from grader.working.graph import Derivation
 
-MOMENTS = {
-    "mean": ("E[{}]", "xbar"),
-    "variance": (r"\operatorname{{Var}}({})", "variance"),
-    "square": ("E[{}^2]", "raw2"),
-}
+_IN_THEORY = {"mean": "E[{}]", "variance": r"\operatorname{{Var}}({})", "square": "E[{}^2]"}
 _SPELLED_OUT = {"m2": "sum((x - xbar)^2) / n", "x_min": "min(x)", "x_max": "max(x)"}
 
 
@@ -57,7 +54,7 @@ def moments(steps: MethodSteps) -> Derivation:
     blocks = steps.blocks([one if len(fit.matches) == 1 else both] if fit.matches else [])
     equations = []
     for moment in fit.matches:
-        name, in_sample = MOMENTS[moment]
+        name, in_sample = _IN_THEORY[moment], SAMPLE_MOMENTS[moment]
         formula = steps.distribution.moments.get(moment)
         sides = f"{formula} = {in_sample}" if formula else in_sample
         equations.append(f"{name.format(steps.symbols['letter'].upper())} = {steps.written(sides)}")

@@ -70,7 +70,7 @@ class ModelSteps(Steps):
         self.symbols[statistic.name] = symbol
         self.add(
             statistic.name, statistic.formula, symbol, statistic.label, also=statistic.also, low=statistic.low,
-            needs=needs, derivations=derivations, exact=statistic.is_count, summary=is_summary,
+            needs=needs, derivations=derivations, exact=statistic.is_exact, silent=statistic.is_silent, summary=is_summary,
         )  # fmt: skip
 
 
@@ -80,5 +80,7 @@ def _weighted(node: Expr) -> Expr:
     if not isinstance(node, Call) or node.function not in ("sum", "prod"):
         return node
     terms, counts = node.arguments[0], Name("freq")
+    if node.function == "sum" and "x" not in terms.names:
+        return node
     counted = Call("*", (counts, terms)) if node.function == "sum" else Call("^", (terms, counts))
     return Call(node.function, (counted,))

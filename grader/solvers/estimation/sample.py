@@ -45,8 +45,7 @@ def _add_columns(steps: ModelSteps) -> None:
         steps.require("n > 0", "every frequency is zero")
         why = "Each value ${entry}$ occurs $f_i$ times, so it counts $f_i$ times in every sum."
         steps.blanks["entry"] = steps.symbols["x"]
-        total = steps.meaning("sum(freq)", {}, is_weighted=False)
-        steps.add("n", total, "n", size, why, low="1", exact=True, summary=True)
+        steps.add("n", "sum(freq)", "n", size, why, low="1", exact=True, summary=True)
         steps.add("observed", "rep(x, freq > 0)", steps.symbols["x"], exact=True, silent=True)
         observed = "observed"
     for end, place, label in (("min", "1", "The smallest value"), ("max", "n", "The largest value")):

@@ -157,25 +157,15 @@ def starts(steps: "MethodSteps", variables: Mapping[str, Expr], equations: list[
 
 
 def checks(steps: "MethodSteps", formulas: Mapping[str, Expr]) -> list[Condition]:
-    """That these estimates allow the data, and that nothing is more likely."""
-    if steps.prefix != "mle" or not steps.distribution.feasible:
-        return []
+    """The fit's own checks on its estimates, and that nothing is more likely."""
     # A condition on an estimate cannot name the estimate, so it takes the formulas in their place.
     unfolded: dict[str, Expr] = {}
     for name in steps.fit.parameters:
         unfolded[name] = formulas[name].bind({steps.key(other): each for other, each in unfolded.items()})
-    variables = steps.variables()
-    meanings = {
-        "reached": _likelihood(steps, unfolded),
-        "best": _search(steps, _likelihood(steps, variables), variables),
-    }
-    return [
-        Condition(
-            steps.meaning(steps.distribution.feasible, unfolded),
-            "the estimate gives a distribution under which these data cannot occur",
-        ),
-        Condition(
-            steps.meaning("reached + (1 + abs(reached)) / 10^7 >= best", meanings),
-            "the likelihood is not greatest where the score is zero: it has no interior maximum for these data",
-        ),
-    ]
+    found = [Condition(steps.meaning(test, unfolded), cause) for test, cause in steps.fit.checks.items()]
+    if steps.prefix == "mle" and steps.distribution.feasible:
+        best = _search(steps, _likelihood(steps, steps.variables()), steps.variables())
+        heights = {"reached": _likelihood(steps, unfolded), "best": best}
+        test = steps.meaning("reached + (1 + abs(reached)) / 10^7 >= best", heights)
+        found.append(Condition(test, "the likelihood has no interior maximum for these data"))
+    return found
