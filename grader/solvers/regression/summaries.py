@@ -20,7 +20,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
         _add_squares(steps, "y", letters["y"])
         return
     _add_squares(steps, "x", letters["x"])
-    _add_products(steps, letters["x"], letters["y"])
+    _add_products(steps, letters["x"], letters["y"], model.is_line)
     _add_squares(steps, "y", letters["y"])
     x, y = symbol_for(letters["x"]), symbol_for(letters["y"])
     steps.add("cov", "sxy / (n - 1)", f"s_{{{x}{y}}}", "The sample covariance", summary=True)
@@ -74,14 +74,14 @@ def _add_squares(steps: Steps, column: str, letter: str) -> None:
     )  # fmt: skip
 
 
-def _add_products(steps: Steps, x: str, y: str) -> None:
+def _add_products(steps: Steps, x: str, y: str, is_line: bool) -> None:
     symbol = rf"\sum {symbol_for(x, True)}\,{symbol_for(y, True)}"
     steps.add("sum_xy", "sum(x * y)", symbol, "The sum of products", summary=True)
     steps.add(
         "sxy", "sum((x - xbar) * (y - ybar))", f"S_{{{symbol_for(x)}{symbol_for(y)}}}",
         "The sum of products of deviations", "Add up the products of the two deviations.",
         also=["sum_xy - sum_x * sum_y / n", "sum_xy - n * xbar * ybar"],
-        from_typed={"(n - 1) * r * sx * sy": "r", "r * sqrt(sxx * syy)": "r", "(n - 1) * cov": "cov",
-                    "b1 * sxx": "b1"},
+        from_typed={"(n - 1) * r * sx * sy": "r", "r * sqrt(sxx * syy)": "r", "(n - 1) * cov": "cov"}
+        | ({"b1 * sxx": "b1"} if is_line else {}),
         summary=True,
     )  # fmt: skip
