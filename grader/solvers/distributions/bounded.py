@@ -69,7 +69,8 @@ _ABOVE_MINIMUM = {"x_max > minimum": "every value equals the minimum, so the sha
 
 def _pareto_shape(accuracy: Accuracy) -> Estimate:
     return Estimate(
-        "shape", "n / sum(ln(x / minimum))", also=("n / (sum_ln - n * ln(minimum))", "1 / (mean_ln - ln(minimum))"),
+        "shape", "n / sum(ln(x / minimum))",
+        also=("n / (sum_ln - n * ln(minimum))", "1 / (mean_ln - ln(minimum))"),
         standard_error="shape / sqrt(n)", accuracy=accuracy,
     )  # fmt: skip
 
@@ -94,7 +95,7 @@ PARETO = Distribution(
                 _pareto_shape(Accuracy("2 * shape / (n - 2)", "n^2 * shape^2 / ((n - 2)^2 * (n - 3))", 4)),
             ),
             algebra=(_UP_TO_THE_SMALLEST,),
-            why_maximum="In `shape`, the second derivative `-(n / shape^2)` is negative, so this is the maximum.",
+            why_maximum="In `shape` the second derivative is `-(n / shape^2) < 0`, so this is the maximum.",
             needs=VARIED,
         ),
         Fit(
@@ -161,8 +162,8 @@ BETA = Distribution(
                 Estimate("alpha", equation=_ALPHA_EQUATION, start=f"xbar * {_BETA_TOTAL}"),
                 Estimate("beta", equation=_BETA_EQUATION, start=f"(1 - xbar) * {_BETA_TOTAL}"),
             ),
-            why_maximum="The matrix of second derivatives is minus the information, whatever the data. So the "
-            "log-likelihood is concave, and the solution is its maximum.",
+            why_maximum="The matrix of second derivatives is minus the information, whatever the data. So "
+            "the log-likelihood is concave, and the solution is its maximum.",
             needs=VARIED,
         ),
         *(

@@ -20,9 +20,7 @@ def _fits(estimate: Estimate, second_derivative: str, needs: dict[str, str]) -> 
 
 
 def _mixed(most: str) -> dict[str, str]:
-    return {
-        f"0 < xbar < {most}": "the trials all end alike, so the estimate would be 0 or 1, with no interior maximum"
-    }
+    return {f"0 < xbar < {most}": "the trials all end alike, so there is no interior maximum between 0 and 1"}
 
 
 _BERNOULLI_FITS = _fits(

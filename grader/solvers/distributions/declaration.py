@@ -1,8 +1,8 @@
 """What is declared about a distribution, once, for drawing, for both methods and for the key.
 
 Formulas are text in the formula language. They may name the sample `x`, its summaries (`n`, `sum_x`, `xbar`,
-`m2`, `raw2`, `x_min`, `x_max`), the distribution's own statistics and its parameters. A parameter stands for its
-estimate, or for its value where it is known. `variance` is the sample variance with the problem's divisor.
+`m2`, `raw2`, `x_min`, `x_max`), the distribution's own statistics and its parameters. A parameter stands for
+its estimate, or its value if it is known. `variance` is the sample variance with the problem's divisor.
 
 In a line of explanation, a formula in backticks is typeset, and a line that starts with `$$` is an equation.
 """

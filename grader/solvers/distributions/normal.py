@@ -22,7 +22,8 @@ _SIGMA = Parameter("sigma", r"\sigma", "the standard deviation")
 
 def _about_mu(value: str) -> Estimate:
     return Estimate(
-        "sigma2", f"sum(({value} - mu)^2) / n", accuracy=_VARIANCE_ABOUT_MU, standard_error="sigma2 * sqrt(2 / n)"
+        "sigma2", f"sum(({value} - mu)^2) / n", accuracy=_VARIANCE_ABOUT_MU,
+        standard_error="sigma2 * sqrt(2 / n)"
     )  # fmt: skip
 
 
@@ -154,7 +155,7 @@ LOGNORMAL = replace(
     slips=(
         Slip(
             "logarithm of the mean",
-            "This is the logarithm of the mean. The parameter is the mean of the logarithms, which is smaller.",
+            "This is the logarithm of the mean. The parameter is the mean of the logarithms.",
             {"mu": "ln(xbar)"},
         ),
         Slip(

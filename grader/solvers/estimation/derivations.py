@@ -19,7 +19,7 @@ def likelihood(steps: MethodSteps) -> Derivation:
         product = Equation(f"L({variables}) = {steps.written(f'prod({distribution.density})')}")
         blocks = [*steps.blocks([opening]), product, loglik]
     else:
-        opening = "The likelihood multiplies each value's probability as often as the value occurs. Its logarithm is"
+        opening = "If a value $k$ occurs $n_k$ times, its probability is $n_k$ factors of the likelihood. So"
         blocks = [*steps.blocks([opening]), loglik]
     smooth = [each.parameter for each in fit.estimates if not each.is_on_boundary]
     has_boundary = len(smooth) < len(fit.estimates)

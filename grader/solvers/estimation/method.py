@@ -8,6 +8,7 @@ from grader.solvers.estimation.notation import ModelSteps
 from grader.working.graph import Condition, Derivation
 
 _ESTIMATE = {"mle": "maximum likelihood", "mom": "method of moments"}
+_NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
 
 
 class MethodSteps(ModelSteps):
@@ -66,12 +67,15 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         parameter, formula = steps.distribution.parameter(estimate.parameter), formulas[estimate.parameter]
         name, symbol = f"{parameter.name}_hat", steps.about(parameter)
         is_root = formula.children and not estimate.formula and len(iterated) == 1
+        # Equal values leave a variance undefined, but not the mean that is estimated before it.
+        is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
             name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
             also=[route for route in estimate.also if not _later(steps, estimate, route)],
             from_typed={route: later for route in estimate.also if (later := _later(steps, estimate, route))}
             | _from_restated(steps, parameter),
-            low=parameter.low, high=parameter.high, needs=fit.needs, derivations=[derivation],
+            low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
+            derivations=[derivation],
         )  # fmt: skip
         if estimate.formula and (parameter.low or parameter.high):
             cause = f"the estimate of {parameter.name} falls outside its range, {parameter.rule}"
@@ -81,12 +85,9 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         parameter = restated.parameter
         steps.add(
             f"{parameter.name}_hat", restated.formula, steps.about(parameter),
-            "The {method} estimate of {parameter}", also=_through_others(steps, restated.of, restated.formula),
-            low=parameter.low,
+            "The {method} estimate of {parameter}", low=parameter.low,
+            also=_through_others(steps, restated.of, restated.formula),
         )  # fmt: skip
-
-
-_NEWTON = "There is no closed form, so use Newton's method: from a first guess, subtract $g/g'$ until nothing changes."
 
 
 def _later(steps: MethodSteps, estimate: Estimate, route: str) -> str:

@@ -105,11 +105,8 @@ def _unknown(key: str, distribution: Distribution, known: Mapping[str, Expr]) ->
     meanings |= {restated.parameter.name: restated.of for restated in distribution.restated}
     for name in known:
         if name not in meanings:
-            listed = ", ".join(meanings)
-            raise SolveError(
-                key,
-                f"{distribution.name} has no parameter '{name}', only {listed}.{did_you_mean(name, meanings)}",
-            )
+            listed = f"{', '.join(meanings)}.{did_you_mean(name, meanings)}"
+            raise SolveError(key, f"{distribution.name} has no parameter '{name}', only {listed}")
     fixed = {meanings[name] for name in known}
     if len(fixed) < len(known):
         raise SolveError(key, f"{' and '.join(known)} say the same thing twice. Keep one")

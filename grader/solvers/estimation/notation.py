@@ -69,8 +69,9 @@ class ModelSteps(Steps):
         symbol = statistic.symbol.replace("{x}", self.symbols["letter"]) or self.written(statistic.formula)
         self.symbols[statistic.name] = symbol
         self.add(
-            statistic.name, statistic.formula, symbol, statistic.label, also=statistic.also, low=statistic.low,
-            needs=needs, derivations=derivations, exact=statistic.is_exact, silent=statistic.is_silent, summary=is_summary,
+            statistic.name, statistic.formula, symbol, statistic.label, also=statistic.also,
+            low=statistic.low, needs=needs, derivations=derivations, exact=statistic.is_exact,
+            silent=statistic.is_silent, summary=is_summary,
         )  # fmt: skip
 
 

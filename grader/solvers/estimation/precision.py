@@ -1,4 +1,4 @@
-"""How good an estimate is: information, standard errors and intervals; bias, variance and mean squared error."""
+"""How good an estimate is: information, standard errors and intervals; bias, variance and MSE."""
 
 from grader.formula.parser import parse
 from grader.formula.tree import Expr
@@ -11,7 +11,8 @@ def add_likelihood(steps: MethodSteps, level: Expr) -> None:
     distribution = steps.distribution
     hats = ", ".join(steps.symbols[f"{name}_hat"] for name in steps.model.unknown)
     steps.add(
-        "loglik", distribution.loglik, rf"\ell({hats})", "The log-likelihood at the estimate, with all its constants",
+        "loglik", distribution.loglik, rf"\ell({hats})",
+        "The log-likelihood at the estimate, with all its constants",
         "Put the estimate into the log-likelihood.", also=steps.fit.loglik_also,
     )  # fmt: skip
     # On a boundary the estimator is not close to normal, and none of what follows holds.
@@ -24,7 +25,8 @@ def add_likelihood(steps: MethodSteps, level: Expr) -> None:
         "Read the two-sided critical value from a normal table.", low="0", table_decimals=2,
     )  # fmt: skip
     steps.mistake(
-        "one tail for two", "Only one tail was counted. A two-sided interval leaves half of the rest in each tail.",
+        "one tail for two",
+        "Only one tail was counted. A two-sided interval leaves half of the rest in each tail.",
         z_crit="qnorm(level)",
     )  # fmt: skip
     _add_information(steps, regular)
@@ -73,11 +75,12 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
         steps.add(
             f"se_{name}", formula, symbol, _STANDARD_ERROR, why, low="0",
             also=[estimate.standard_error] if estimate.standard_error else [],
-            needs={f"{variance} > 0": "the log-likelihood is flat at the estimate, so there is no standard error"},
+            needs={f"{variance} > 0": "the log-likelihood is flat at the estimate"},
         )  # fmt: skip
         _add_wald(steps, name)
         steps.mistake(
-            "variance for standard error", "A variance stands where its square root, the standard error, is needed.",
+            "variance for standard error",
+            "A variance stands where its square root, the standard error, is needed.",
             **{f"se_{name}": variance},
         )  # fmt: skip
     steps.mistake(

@@ -89,8 +89,10 @@ def _add_given(steps: ModelSteps, parameter: Parameter, value: Expr, is_worked: 
 def _add_moments(steps: ModelSteps) -> None:
     letter = steps.symbols["letter"]
     mean = steps.symbols["xbar"] = symbol_for(f"{letter}bar")
-    steps.add("sum_x", "sum(x)", steps.written("sum(x)"), "The sum of {column}", silent=not steps.model.frequencies,
-              summary=True)  # fmt: skip
+    steps.add(
+        "sum_x", "sum(x)", steps.written("sum(x)"), "The sum of {column}",
+        silent=steps.model.frequencies is None, summary=True,
+    )  # fmt: skip
     steps.add("xbar", "sum_x / n", mean, "The sample mean", low="min(x)", high="max(x)", summary=True)
     steps.add_statistic(Statistic("sum_x2", "sum(x^2)", label="The sum of the squares", low="0"), True)
     steps.add(
@@ -132,7 +134,8 @@ def _add_mistakes(steps: ModelSteps) -> None:
         s2="sxx / n",
     )  # fmt: skip
     steps.mistake(
-        "standard deviation for variance", "A standard deviation stands where its square, the variance, is needed.",
+        "standard deviation for variance",
+        "A standard deviation stands where its square, the variance, is needed.",
         m2="sqrt(sxx / n)", s2="sqrt(sxx / (n - 1))", s="sqrt(sxx / (n - 1))",
     )  # fmt: skip
     steps.mistake(

@@ -96,7 +96,7 @@ class _Axis:
 
 
 def _climb(height: _Height, axes: list[_Axis], landmarks: list[float]) -> tuple[list[float], bool]:
-    """The best point of a grid, improved by ever smaller moves; and whether it lies away from the grid's edge."""
+    """The best point of a grid, improved by ever smaller moves; and whether it is off the grid's edge."""
 
     def at(places: Sequence[float]) -> float:
         is_outside = max(map(abs, places)) > 2 * _REACH
@@ -145,7 +145,7 @@ def starts(steps: "MethodSteps", variables: Mapping[str, Expr], equations: list[
     if steps.prefix == "mle":
         height = _likelihood(steps, variables)
     else:
-        # Each equation is a moment less its sample value, and the misses are measured against the data's size.
+        # Each equation is a moment less its sample value, measured here against the data's size.
         scales = [steps.formula(scale) for scale in ("raw2", "raw2^2")]
         misses = [
             Call("/", (Call("^", (each, Num(Number(2)))), scale))

@@ -26,12 +26,13 @@ def derive(declaration: OwnDeclaration) -> str:
     """JSON of all that SymPy finds. It raises SolveError for what is not a distribution."""
     density = Density(declaration)
     assert density.probes  # finding them is the check
+    search_path = os.pathsep.join(map(os.path.abspath, sys.path))
     try:
         child = subprocess.run(
             # With -P and our search path, the child imports just what this process would.
             [sys.executable, "-P", "-m", __name__],
             input=json.dumps(asdict(declaration)), capture_output=True, text=True, timeout=MAX_SECONDS,
-            check=False, env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "PYTHONHASHSEED": "0"},
+            check=False, env=os.environ | {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0"},
         )  # fmt: skip
     except subprocess.TimeoutExpired:
         raise SolveError(

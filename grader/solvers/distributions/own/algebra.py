@@ -80,7 +80,8 @@ def _product(node: Symbolic, typical: Mapping[str, float]) -> str:
     number, rest = node.as_coeff_Mul(rational=True)
     powers = [factor.as_base_exp() for factor in rest.as_ordered_factors() if factor != 1]
     roots = [(base, power) for base, power in powers if abs(power) == sympy.S.Half]
-    above, below = [], []
+    above: list[str] = []
+    below: list[str] = []
     if len(roots) > 1:  # under one root sign
         square = number**2 * sympy.Mul(*(base ** (2 * power) for base, power in roots))
         above.append(f"sqrt({_text(square, typical)})")
@@ -116,7 +117,7 @@ def tidied(expression: Symbolic) -> Symbolic:
 
 
 def attempt(work: Callable[[], T]) -> T | None:
-    """None if SymPy gives up or takes too long. An interrupt, unlike an alarm signal, works on every system."""
+    """None if SymPy gives up or takes too long. An interrupt, unlike an alarm, works on every system."""
     timer = threading.Timer(SECONDS_A_STEP, _thread.interrupt_main)
     try:
         timer.start()

@@ -1,4 +1,4 @@
-"""An author's density or mass function: read, checked, and laid out as masses on points. No SymPy is needed."""
+"""An author's density or mass function: read, checked, and laid out as masses  on points."""
 
 import math
 import re
@@ -92,7 +92,7 @@ class Density:
         return value
 
     def interval(self, point: Point) -> tuple[float, float]:
-        low, high = (end and self.function(end)((0, *point)) for end in self.ends)
+        low, high = (None if end is None else self.function(end)((0, *point)) for end in self.ends)
         return -math.inf if low is None else low, math.inf if high is None else high
 
     def masses(self, point: Point) -> Masses:
@@ -119,7 +119,7 @@ class Density:
         masses = self.masses(point)
         for x, mass in zip(masses.points, masses.weights, strict=True):
             if mass < -1e-15:
-                return f"the {self.key} is negative at x = {x:.6g} when {at}. Check it, and the parameters' ranges"
+                return f"the {self.key} is negative at x = {x:.6g} when {at}. Check it and the ranges"
         total = sum(masses.weights)
         if not abs(total - 1) <= 1e-7 + masses.error:
             verb = "sums" if self.is_discrete else "integrates"
@@ -130,7 +130,7 @@ class Density:
 
     @cached_property
     def probes(self) -> list[Point]:
-        """Parameter values spread over their ranges, at which the declaration and all that is derived are tried."""
+        """Parameter values spread over their ranges, at which the density and all findings are tried."""
         values = [_spread(each, self.is_discrete and each.name in self.moving) for each in self.parameters]
         points = list(product(*(each if len(values) == 1 else each[1:-1] for each in values)))
         faults = {point: self.fault(point) for point in points}

@@ -29,16 +29,16 @@ def by_likelihood(density: Density, findings: Findings) -> tuple[Fit, ...]:
     if "mle" in findings.unsolved:
         return ()
     algebra = [
-        f"This holds only where `{feasible(density)}`. Elsewhere the data could not occur, and the likelihood is 0."
+        f"This holds only where `{feasible(density)}`. Elsewhere the data cannot occur: $L = 0$."
     ] * bool(density.moving)
     algebra += [
-        f"The derivative in `{each.parameter}` is `{findings.scores[each.parameter]}`, which never changes sign. "
-        f"So the maximum is on the boundary, with `{each.parameter}` as far as the data allow."
+        f"The derivative in `{each.parameter}` is `{findings.scores[each.parameter]}`, which keeps "
+        f"its sign. So the maximum is on the boundary, with `{each.parameter}` as far as the data allow."
         for each in findings.mle
         if each.is_on_boundary
     ]
     is_smooth = not all(each.is_on_boundary for each in findings.mle)
-    why = "A zero score alone does not prove a maximum. But a search over the whole range finds no higher point."
+    why = "A zero score alone proves no maximum, but a numerical search of the range finds nothing higher."
     checks = {feasible(density): "the estimate gives a distribution under which these data cannot occur"}
     return (Fit(tuple(findings.mle), tuple(algebra), why * is_smooth, checks=checks),)
 
@@ -50,7 +50,8 @@ def by_moments(density: Density, findings: Findings) -> tuple[Fit, ...]:
     algebra = ["The mean does not fix the parameter, so the second moment is used."] * (
         matches == ("square",)
     )
-    moments, checks = findings.moments, {}
+    moments = findings.moments
+    checks: dict[str, str] = {}
     steps: tuple[Statistic, ...] = ()
     if not moments:
         steps = _nodes(density)

@@ -14,7 +14,8 @@ from grader.solvers.distributions.own.symbolic import Family, solutions, value_o
 N = sympy.Symbol("n", positive=True)
 SUM_X, XBAR, X_MIN, X_MAX = sympy.symbols("sum_x xbar x_min x_max", real=True)
 _SUMMARIES = {
-    "n": "count(x)", "sum_x": "sum(x)", "xbar": "mean(x)", "sum_x2": "sum(x^2)", "x_min": "min(x)", "x_max": "max(x)",
+    "n": "count(x)", "sum_x": "sum(x)", "xbar": "mean(x)", "sum_x2": "sum(x^2)",
+    "x_min": "min(x)", "x_max": "max(x)",
 }  # fmt: skip
 _Values = dict[str, float | Sequence[float]]
 _SHARES = [(place + 0.5) / 60 for place in range(60)]

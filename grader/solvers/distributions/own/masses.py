@@ -41,7 +41,7 @@ def on_integers(mass: Callable[[float], float], low: float, high: float) -> Mass
 
 
 def on_interval(density: Callable[[float], float], low: float, high: float) -> Masses:
-    """The trapezoid rule after a double-exponential substitution, which copes with infinite ends and poles."""
+    """The trapezoid rule after a double-exponential substitution, which tames infinite ends and poles."""
     previous, cells = math.nan, _FEWEST_CELLS // 2
     while True:
         width = 2 * _REACH / cells

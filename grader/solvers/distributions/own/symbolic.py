@@ -1,4 +1,4 @@
-"""A distribution in SymPy's terms, and its moments. Every closed form is tried against numeric integration."""
+"""A distribution in SymPy's terms, and its moments. Each closed form is checked numerically."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -119,9 +119,8 @@ def find_moments(family: Family, findings: Findings) -> None:
     if len(family.parameters) == 2:
         findings.matches = ["mean", "variance"] if len(variance) > 1 else []
     else:
-        findings.matches = [each for each in numeric if each != "variance" and _is_monotone(numeric[each])][
-            :1
-        ]
+        candidates: list[Moment] = ["mean", "square"]
+        findings.matches = [each for each in candidates if _is_monotone(numeric[each])][:1]
     if not findings.matches:
         findings.unsolved["mom"] = (
             "its first two moments are infinite or do not fix the parameters, so use mle"
