@@ -11,7 +11,9 @@ def decode(raw: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     # The default call misreads short Windows-1252 files, so it is told which encodings occur.
-    best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # It ranks by how much a reading looks like language, which UTF-8 numbers with a real minus sign do not.
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     return None if best is None else str(best)
 
 

@@ -58,7 +58,7 @@ def _near_keys(text: str) -> set[str]:
 
 
 def _label(student: Student) -> str:
-    return f"{student.name} ({student.id})" if student.name else student.id
+    return student.title
 
 
 class Directory:

@@ -15,8 +15,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
 
 
-def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, int] | None = None) -> Kind:
-    """Also checks every call. `draws` gives the arguments that each random function takes before its count."""
+def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, range] | None = None) -> Kind:
+    """Also checks every call. `draws` gives the numbers of arguments that each random function takes."""
     if isinstance(expr, Num):
         return "number"
     if isinstance(expr, Name):
@@ -26,9 +26,8 @@ def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, int] | No
     assert isinstance(expr, Call)
     operands = [kind_of(argument, kinds, draws) for argument in expr.arguments]
     if draws and expr.function in draws:
-        needed = draws[expr.function]
-        _check_count(expr, range(needed, needed + 2))
-        if len(operands) > needed or expr.function in ("sample", "shuffle"):
+        _check_count(expr, draws[expr.function])
+        if len(operands) == draws[expr.function][-1]:  # the last argument is how many to draw
             return "column"
         return "column" if "column" in operands and expr.function != "pick" else "number"
     function = FUNCTIONS.get(expr.function)

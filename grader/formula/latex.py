@@ -102,6 +102,8 @@ class _Printer:
 
     def _other(self, name: str, arguments: tuple[Expr, ...]) -> Piece:
         texts = [self.piece(argument)[0] for argument in arguments]
+        if name == "columns" and len(texts) == 1:
+            return texts[0] + r"^{\mathsf T}", POWER
         if name == "exp" and not _TALL.search(texts[0]):
             return f"e^{{{texts[0]}}}", POWER
         if name == "factorial":

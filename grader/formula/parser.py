@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from grader.formula.numbers import Number
+from grader.formula.numbers import Number, precise
 from grader.formula.tree import Call, Expr, Name, Num
 
 MAX_LENGTH = 4000
@@ -42,6 +42,32 @@ def parse(text: str) -> Expr:
     if parser.next:
         raise parser.unexpected()
     return tree
+
+
+def as_typed(formula: Expr, tighter_than: int = 0) -> str:
+    """Text that parses to this formula."""
+    if isinstance(formula, Name):
+        return formula.id
+    if isinstance(formula, Num):
+        return f"({precise(formula.value)})" if formula.value < 0 and tighter_than else precise(formula.value)
+    assert isinstance(formula, Call)
+    name, arguments = formula.function, formula.arguments
+    if name in _BINDING:
+        binding, is_power = _BINDING[name], name == "^"
+        sign = name if binding > 5 else f" {name} "
+        text = (
+            as_typed(arguments[0], binding - (not is_power))
+            + sign
+            + as_typed(arguments[1], binding - is_power)
+        )
+    elif name == "neg":
+        binding, text = _BINDING["-"], f"-{as_typed(arguments[0], _BINDING['-'])}"
+    elif name == "index":
+        return f"{as_typed(arguments[0], 9)}[{', '.join(map(as_typed, arguments[1:]))}]"
+    else:
+        listed = ", ".join(map(as_typed, arguments))
+        return f"[{listed}]" if name == "list" else f"{name}({listed})" if arguments else name
+    return text if binding > tighter_than else f"({text})"
 
 
 class _Parser:

@@ -9,7 +9,7 @@ _SIGNS = {
     "Rightarrow": "⇒", "iff": "⇔", "int": "∫", "quad": " ", "qquad": " ", "left": "", "right": "",
     "lambda": "λ", "varepsilon": "ε", "mid": "|",
 }  # fmt: skip
-_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303", "widehat": "\u0302"}
 _STYLES = ("mathrm", "mathbf", "mathsf", "boldsymbol", "text", "operatorname")
 _GROUP = r"\s*(\{[^{}]*\}|[^\s{}\\])"
 

@@ -143,10 +143,9 @@ class Working:
     def is_later(self, name: str, than: str) -> bool:
         return self.order[name] > self.order[than]
 
-    @cached_property
-    def looked_ahead_to(self) -> frozenset[str]:
-        """The quantities whose typed answers open a route."""
-        return frozenset().union(*(typed for _, typed in self._inputs.values()))
+    def opening(self, name: str) -> frozenset[str]:
+        """The quantities whose typed answers open a further route to this one, or to an alias of it."""
+        return self._inputs.get(self.origin(name), self._inputs[name])[1]
 
     def downstream(self, changed: frozenset[str]) -> frozenset[str]:
         """All that may differ when these are replaced."""

@@ -19,15 +19,18 @@ from grader.working.graph import Quantity, Working
 Interval = tuple[Number, Number]
 Span = list[Interval]  # in rising order, and apart
 
+MAX_BY_HAND = 100  # a longer column is worked by software, which does not round its entries
 _MAX_CORNER_INPUTS = 4
 _MAX_COMBINATIONS = 150
 _FINER_PLACES = 6
+_THIRD_DIGIT = Number(1005, 1000)  # the most that rounding to three significant digits can add
 
 
 def merged(intervals: Sequence[Interval], pieces: int) -> Span:
     """A cover with at most so many pieces, which keeps the widest gaps open."""
     if pieces == 1:
-        return [(min(low for low, _ in intervals), max(high for _, high in intervals))]
+        lows, highs = zip(*intervals, strict=True)
+        return [(min(lows), max(highs))]
     span: Span = []
     for low, high in sorted(intervals):
         if span and low <= span[-1][1]:
@@ -43,7 +46,7 @@ def merged(intervals: Sequence[Interval], pieces: int) -> Span:
 class Reach:
     """What can be reached around one evaluation by someone who keeps `decimals` places or more.
 
-    `printed` holds rounded values that the problem's text shows. With `pieces` above one, a span keeps its
+    `printed` maps exact values to how the problem's text shows them. With `pieces` above one, a span keeps its
     gaps: a route that magnifies rounding reaches a few far values, and not all that lies between them.
     """
 
@@ -51,7 +54,7 @@ class Reach:
         self,
         evaluation: Evaluation,
         decimals: int,
-        printed: Mapping[str, Sequence[Number]],
+        printed: Mapping[Number, Sequence[Number]],
         every_route: bool,
         pieces: int = 1,
         exact: "Reach | None" = None,
@@ -107,12 +110,17 @@ class Reach:
             return self._exact._use(name)
         if name not in self._uses:
             reached = list(self.span(name))
-            if not self._working.quantities[name].is_exact:
-                reached += [each for interval in reached for each in roundings(interval, self.decimals)]
-            if name not in self.evaluation.changed:
-                reached += [(value, value) for value in self._printed.get(name, ())]
+            quantity = self._working.quantities.get(name)
+            if quantity and not quantity.is_exact:
+                reached += [each for interval in reached for each in self._roundings(interval)]
+            reached += [(value, value) for value in self._printed.get(self.evaluation.value(name), ())]
             self._uses[name] = merged(reached, self._pieces)
         return self._uses[name]
+
+    def _roundings(self, interval: Interval) -> list[Interval]:
+        if self._pieces == 1:
+            return [rounded_hull(interval, self.decimals)]
+        return roundings(interval, self.decimals)
 
     def _through(self, formula: Expr, quantity: Quantity, centre: Number) -> Iterable[Interval]:
         numbers, has_columns = _inputs(self._working, formula.names)
@@ -136,8 +144,8 @@ class Reach:
 
 @lru_cache(maxsize=4096)
 def _inputs(working: Working, names: frozenset[str]) -> tuple[tuple[str, ...], bool]:
-    """The computed numbers that a formula uses, also by way of computed columns, and whether it uses a column."""
-    numbers: set[str] = set()
+    """The numbers that a formula uses, also by way of computed columns, and whether it uses a column."""
+    numbers = {name for name in names if working.data.get(name) == "number"}
     for name in names & working.quantities.keys():
         quantity = working.quantities[name]
         if quantity.kind == "number":
@@ -147,19 +155,25 @@ def _inputs(working: Working, names: frozenset[str]) -> tuple[tuple[str, ...], b
     return tuple(sorted(numbers)), any(working.kind(name) == "column" for name in names)
 
 
-def roundings(interval: Interval, decimals: int) -> list[Interval]:
+def roundings(interval: Interval, decimals: int, finer_places: int = _FINER_PLACES) -> list[Interval]:
     """Where an interval goes when rounded to `decimals` or more, and to three significant digits or more."""
     low, high = interval
     if low < 0 < high:
-        return [(low * Number(1005, 1000), high * Number(1005, 1000))]
-    first = decimals_for(max(abs(low), abs(high)), decimals)
-    found = []
-    for places in range(first, first + _FINER_PLACES):
-        rounded = round_to(low, places), round_to(high, places)
-        if rounded == interval:
+        return [(low * _THIRD_DIGIT, high * _THIRD_DIGIT)]
+    first = decimals_for(max(-low, high), decimals)
+    found: list[Interval] = []
+    for places in range(first, first + finer_places):
+        down = round_to(low, places)
+        up = down if low == high else round_to(high, places)
+        if down == low == high:
             return found
-        found.append(rounded)
-    return [*found, (low - unit(places + 1), high + unit(places + 1))]
+        found += [(down, down), (up, up)] if up - down <= unit(places) else [(down, up)]
+    rest = unit(first + finer_places) / 2
+    return [*found, (low - rest, high + rest)]
+
+
+def rounded_hull(interval: Interval, decimals: int) -> Interval:
+    return merged([interval, *roundings(interval, decimals, 2)], 1)[0]
 
 
 def _from_table(interval: Interval, decimals: int) -> Iterable[Interval]:
@@ -191,7 +205,7 @@ class _Corner(Scope):
 
     def terms(self, column: Value) -> Value:
         lows, highs = (column.low, column.high) if type(column) is Band else (column, column)
-        if not self._is_rounding or type(lows) is not tuple:
+        if not self._is_rounding or type(lows) is not tuple or len(lows) > MAX_BY_HAND:
             return column
         if self._is_moving or lows is not highs:
             half = unit(self._decimals) / 2
@@ -199,7 +213,7 @@ class _Corner(Scope):
                 tuple([each - min(half, abs(each) / 200) for each in lows]),
                 tuple([each + min(half, abs(each) / 200) for each in highs]),
             )
-        spans = [merged([(each, each), *roundings((each, each), self._decimals)], 1)[0] for each in column]
+        spans = [rounded_hull((each, each), self._decimals) for each in column]
         lows, highs = zip(*spans, strict=True)
         return column if lows == highs else Band(lows, highs)
 

@@ -37,6 +37,12 @@ class Solution:
             self._shown.add(quantity.name)
         return [*blocks, *self._exhibits(display)]
 
+    def derivation_of(self, name: str) -> list[Block]:
+        """For a question that asks for the formula, and no number."""
+        return [
+            block for quantity in self._working.steps_for([name]) for block in self._derivations(quantity)
+        ]
+
     def _derivations(self, quantity: Quantity) -> Iterator[Block]:
         for derivation in quantity.derivations if self._with_derivations else ():
             if derivation not in self._shown:
@@ -77,10 +83,11 @@ def _decision(display: Display, formula: Expr) -> Iterator[Block]:
     while isinstance(formula, Call) and formula.function == "if":
         test, _, formula = formula.arguments
         is_met = bool(test.evaluate(display.evaluation))
-        sentence = (
-            "The condition {test} holds here:" if is_met else "The condition {test} does not hold here:"
-        )
-        yield Prose(display.say(sentence, test=f"${symbolic(display.working, test)}$"))
+        written = f"${symbolic(display.working, test)}$"
+        if is_met:
+            yield Prose(display.say("The condition {test} holds here:", test=written))
+        else:
+            yield Prose(display.say("The condition {test} does not hold here:", test=written))
         yield Equation(display.substitution(test if is_met else _negated(test), 0))
         if is_met:
             return

@@ -102,24 +102,11 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
     collinear = {"is_invertible(gram)": "the predictors are collinear: one is a combination of the others"}
     steps.add("inverted", "inverse(gram)", r"\mathbf{C}", needs=collinear)
     steps.add("beta", "times(inverted, cross)", beta, why="Solve the normal equations.")
-    routes = _add_two_predictors(steps) if model.has_intercept and len(columns) == 2 else {}
     for place, number in enumerate(model.numbers, 1):
         if number:
             steps.blanks["column"] = listed[number - 1]
             label = "The coefficient of {column}"
-            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, also=routes.get(number, ()))
+            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label)
     if model.has_intercept:
         means = "".join(f" - b{column[1:]} * {column}bar" for column in columns)
         steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])
-
-
-def _add_two_predictors(steps: Steps) -> dict[int, list[str]]:
-    """The way without matrices, which older textbooks teach."""
-    for left, right in (("x1", "x1"), ("x2", "x2"), ("x1", "x2"), ("x1", "y"), ("x2", "y")):
-        subscript = left[-1] + right[-1]
-        steps.add(
-            f"s_{subscript}", f"sum(({left} - {left}bar) * ({right} - {right}bar))", f"S_{{{subscript}}}",
-            also=[f"sum({left} * {right}) - n * {left}bar * {right}bar"],
-        )  # fmt: skip
-    below = "(s_11 * s_22 - s_12^2)"
-    return {1: [f"(s_22 * s_1y - s_12 * s_2y) / {below}"], 2: [f"(s_11 * s_2y - s_12 * s_1y) / {below}"]}

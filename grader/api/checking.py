@@ -1,0 +1,159 @@
+"""`check`: try a spec on many seeds, and say what an author should know before a class sees it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from grader.api.assignment import Layout, StrPath
+from grader.api.papers import ProblemWriter
+from grader.api.screening import Pilot, Screen, as_json, described, pilot
+from grader.api.sources import Sources
+from grader.api.workers import Progress, Workers, no_progress
+from grader.errors import GraderError
+from grader.formula.numbers import Number, unit
+from grader.marking.mistakes import Clash
+from grader.marking.verdicts import Marker
+from grader.spec.model import Problem, Question
+from grader.spec.source import Fault, SpecError
+
+DEFAULT_SEEDS = 100
+_WIDE = Number(2, 100)
+_NEARLY_ALWAYS = 0.9
+_OFTEN = 0.2
+
+
+@dataclass(frozen=True)
+class QuestionCheck:
+    name: str
+    label: str
+    spread: str  # the least, middle and greatest answer, or how often each option is right
+    distinct: int
+    wide_share: float  # of variants whose printed range is wider than 2% of the answer
+
+
+@dataclass(frozen=True)
+class ProblemCheck:
+    id: str
+    seeds: int
+    redraw_rate: float
+    duplicates: int
+    questions: list[QuestionCheck]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _Trial:
+    data: str
+    draws: int
+    unmet: list[Clash]
+    answers: dict[str, str]
+    wide: set[str]
+
+
+def check(
+    spec: StrPath, seeds: int = DEFAULT_SEEDS, *, progress: Progress = no_progress, workers: int | None = None
+) -> list[ProblemCheck]:
+    """Raises SpecError with every mistake. A failure names the student id that shows it to `solve`."""
+    if not 0 < seeds <= 100_000:
+        raise GraderError("The number of seeds must be from 1 to 100,000.")
+    layout = Layout.of(Sources.at(Path(spec)))
+    checks, faults = [], list[Fault]()
+    with Workers(progress, workers) as pool:
+        for problem in layout.problems:
+            try:
+                tried = pilot(layout.spec.seed, problem)
+                students = [
+                    f"seed-{number + 1}" for number in range(seeds if problem.recipe.is_random else 1)
+                ]
+                work = partial(_try, layout, problem.id, tried.screen.skipped)
+                checks.append(
+                    _summary(layout, tried, list(pool.map(f"Trying {problem.id}", work, students, 0.005)))
+                )
+            except SpecError as error:
+                faults += error.faults
+    if faults:
+        raise SpecError(faults)
+    return checks
+
+
+def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: str) -> _Trial:
+    problem = next(each for each in layout.problems if each.id == problem_id)
+    shown_by = f" See it with: grader solve {layout.sources.main} --student {student}"
+    try:
+        screened = Screen(layout.spec.seed, problem, skipped).issue(student)
+        writer = ProblemWriter(layout, screened.variant)
+        writer.solutions(writer.asked)
+    except SpecError as error:
+        raise SpecError(
+            [Fault(each.place, each.field, each.message + shown_by) for each in error.faults]
+        ) from None
+    variant = screened.variant
+    answers = {question.id: variant.key_text(question) for question in problem.questions}
+    for question, judgement in Marker(variant, layout.spec.say).mark(answers).items():
+        if judgement.verdict not in ("correct", "pending"):
+            message = f"the key's answer '{answers[question]}' to {question} is marked {judgement.verdict}.{shown_by}"
+            raise SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
+    wide = set()
+    for question in problem.questions:
+        if question.kind == "number" and not question.tolerance:
+            target = writer.ranges.exact(question)
+            width = target.printed[1] - target.printed[0]
+            # A tiny p-value's range is all of one last decimal, which says nothing against the problem.
+            if width > _WIDE * abs(target.centre) and width > 2 * unit(variant.decimals(question)):
+                wide.add(question.id)
+    return _Trial(as_json(variant.data), screened.draws, screened.unmet, answers, wide)
+
+
+def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemCheck:
+    problem = tried.screen.problem
+    questions = [
+        QuestionCheck(
+            question.name,
+            layout.labels[question.name],
+            _spread(question, [trial.answers[question.id] for trial in trials]),
+            len({trial.answers[question.id] for trial in trials}),
+            sum(question.id in trial.wide for trial in trials) / len(trials),
+        )
+        for question in problem.questions
+    ]
+    redraw_rate = 1 - len(trials) / sum(trial.draws for trial in trials)
+    duplicates = len(trials) - len({trial.data for trial in trials})
+    warnings = list(_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))))
+    if duplicates:
+        warnings.append(
+            f"Problem '{problem.id}' has few variants: {duplicates} of {len(trials)} draws were repeats."
+        )
+    if tried.warnings:
+        warnings.append(f"{described(problem, tried.warnings)}. Ask for more decimals, or change the data.")
+    if unmet := {clash for trial in trials for clash in trial.unmet}:
+        warnings.append(f"{described(problem, unmet)}, on some draws.")
+    return ProblemCheck(problem.id, len(trials), redraw_rate, duplicates, questions, warnings)
+
+
+def _spread(question: Question, answers: Sequence[str]) -> str:
+    if question.kind == "choice":
+        return ", ".join(
+            f"{option} {count / len(answers):.0%}" for option, count in Counter(answers).most_common()
+        )
+    if question.kind != "number":
+        return answers[0] or "marked by hand"
+    ordered = sorted(answers, key=Number)
+    return " … ".join(dict.fromkeys([ordered[0], ordered[len(ordered) // 2], ordered[-1]]))
+
+
+def _warnings(
+    problem: Problem, trials: Sequence[_Trial], checks: Mapping[Question, QuestionCheck]
+) -> Iterator[str]:
+    if not problem.recipe.is_random:
+        yield f"Problem '{problem.id}' has fixed data, so every student has the same."
+    for question, found in checks.items():
+        answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]
+        if question.kind == "choice" and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
+            yield f"{question.name}: '{answer}' is nearly always right ({count / len(trials):.0%}), so it can be guessed."
+        if found.wide_share >= _OFTEN:
+            yield (
+                f"{question.name}: the accepted range is wider than 2% of the answer on {found.wide_share:.0%} of "
+                "draws. Ask for more decimals."
+            )

@@ -1,0 +1,170 @@
+"""`export`: grades, files to hand out and online quizzes, as other systems take them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.api.assignment import Assignment, StrPath, open_assignment
+from grader.api.grading import grade_rows, mark_all, mark_rows
+from grader.api.parcels import What, note_release, parcels
+from grader.api.sending import address
+from grader.api.workers import Progress, Workers, no_progress
+from grader.errors import GraderError
+from grader.exchange.gradebooks import SYSTEMS, write_gradebook
+from grader.exchange.limits import read_file
+from grader.exchange.moodle_feedback import feedback_zip, participants
+from grader.exchange.workbook import xlsx_bytes
+from grader.exchange.writing import csv_bytes
+from grader.formula.kinds import did_you_mean
+from grader.store.folder import DATABASE
+
+FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti")
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    count: int  # students, or for a quiz, variants of each problem
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The instructor's own export from the other system."""
+
+    content: bytes
+    name: str
+    columns: Mapping[str, str]
+
+
+def export(
+    folder: StrPath,
+    to: str,
+    out: StrPath,
+    *,
+    gradebook: StrPath | None = None,
+    column: str | None = None,
+    include_incomplete: bool = False,
+    what: What = "sheets",
+    variants: int | None = None,
+    progress: Progress = no_progress,
+) -> Exported:
+    """`gradebook` is your own export from that system, by default the roster, and `column` its column to fill.
+
+    `what` is for `mail-merge` and `moodle-zip`, and `variants` for quizzes.
+    """
+    if to not in FORMATS:
+        raise GraderError(
+            f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}."
+        )
+    path = Path(out)
+    if path.is_dir() or path.name == DATABASE or (gradebook and path.resolve() == Path(gradebook).resolve()):
+        raise GraderError(f"{path} is not a file to write over. Give --out a new file name.")
+    with open_assignment(folder, progress=progress) as assignment, Workers(progress) as workers:
+        store = assignment.store
+        source = _Source(
+            store.fact("roster", b""), store.fact("roster name"), json.loads(store.fact("columns", "{}"))
+        )
+        if gradebook:
+            source = _Source(read_file(Path(gradebook)), Path(gradebook).name, source.columns)
+        # Only an earlier export, untouched since, may be replaced.
+        name = str(path.resolve())
+        if assignment.folder.is_edited(name):
+            raise GraderError(
+                f"{path} exists, and is not an earlier export. Give --out a new name, or delete it."
+            )
+        if to in ("moodle-xml", "canvas-qti"):
+            content, count, notes = _quiz(assignment, to, variants, workers)
+        elif to in ("mail-merge", "moodle-zip"):
+            content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
+        else:
+            content, count, notes = _grades(assignment, to, source, column, include_incomplete, workers)
+        assignment.folder.write(name, content)
+        store.commit()
+        return Exported(path, count, notes)
+
+
+def _quiz(
+    assignment: Assignment, to: str, variants: int | None, workers: Workers
+) -> tuple[bytes, int, list[str]]:
+    raise NotImplementedError
+
+
+def _grades(
+    assignment: Assignment,
+    to: str,
+    source: _Source,
+    column: str | None,
+    include_incomplete: bool,
+    workers: Workers,
+) -> tuple[bytes, int, list[str]]:
+    results = mark_all(assignment, workers)
+    if to == "xlsx":
+        return xlsx_bytes({"Grades": grade_rows(results), "Marks": mark_rows(results)}), len(results), []
+    if not source.content:
+        raise GraderError(
+            f"This needs your own export from {to.capitalize()}. Give it with --gradebook FILE."
+        )
+    held = [
+        each
+        for each in results
+        if each.status == "incomplete" and (each.score is None or not include_incomplete)
+    ]
+    missing = [each for each in results if each.status == "missing"]
+    left_out = {each.student.id for each in held + missing}
+    scores = {each.student.id: str(each.score) for each in results if each.student.id not in left_out}
+    if not scores:
+        raise GraderError(
+            "No score is complete yet. Run `grader grade`, and work through results/review.csv."
+        )
+    book = write_gradebook(
+        to, source.content, source.name, scores, assignment.directory,
+        title=assignment.layout.spec.title, max_score=str(results[0].max_score), column=column, columns=source.columns,
+    )  # fmt: skip
+    groups = {
+        "Held back as incomplete (see review.csv, or use --include-incomplete)": [
+            each.student for each in held
+        ],
+        "Left out, with nothing submitted": [each.student for each in missing],
+        f"Not found in {source.name}": [assignment.directory.students[each] for each in book.unmatched],
+    }
+    notes = [
+        f"{why}: {', '.join(each.title for each in students)}" for why, students in groups.items() if students
+    ]
+    return book.content, len(book.written), [*book.notes, *notes]
+
+
+def _handouts(
+    assignment: Assignment, to: str, what: What, include_incomplete: bool, source: _Source
+) -> tuple[bytes, int, list[str]]:
+    found, left_out = parcels(assignment, what, include_incomplete)
+    if to == "mail-merge":
+        width = max((len(parcel.files) for parcel in found), default=1)
+        header = [
+            "student_id",
+            "name",
+            "email",
+            "attachment",
+            *(f"attachment{n}" for n in range(2, width + 1)),
+        ]
+        rows = []
+        for parcel in found:
+            parcel.contents(assignment)
+            paths = [(assignment.folder.path / name).resolve() for name in parcel.files]
+            student = parcel.student
+            rows.append([student.id, student.name, address(student), *paths, *[""] * (width - len(paths))])
+        content = csv_bytes(header, rows)
+    else:
+        if not source.content:
+            raise GraderError(
+                "This needs the assignment's grading worksheet from Moodle. Give it with --gradebook FILE."
+            )
+        listed = participants(source.content, source.name, assignment.directory, source.columns)
+        left_out += [
+            f"{each.student.title}: not in {source.name}" for each in found if each.student.id not in listed
+        ]
+        found = [each for each in found if each.student.id in listed]
+        content = feedback_zip((listed[each.student.id], each.contents(assignment)) for each in found)
+    note_release(assignment, what)
+    return content, len(found), [f"Left out: {'; '.join(left_out)}"] if left_out else []

@@ -1,0 +1,244 @@
+"""`grade`: record submissions, mark all that is recorded, and write the results."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from grader.api import review
+from grader.api.assignment import Assignment, Handout, Layout, StrPath, open_assignment
+from grader.api.building import glyph_notes, paper_inputs, publish, require_printer
+from grader.api.intake import record
+from grader.api.issuing import issue
+from grader.api.papers import Papers, printer
+from grader.api.results import Grades, Intake, ScoreChange, StudentResult
+from grader.api.scoring import Case, score
+from grader.api.sources import Sources
+from grader.api.workers import Progress, Workers, no_progress
+from grader.errors import GraderError
+from grader.exchange.submissions import ReadOptions
+from grader.exchange.writing import csv_bytes
+from grader.spec.model import Spec
+from grader.spec.times import read_moment
+from grader.store.folder import digest
+from grader.store.records import Extension, Fact, Override, Received, Ruling, Score
+
+FEEDBACK = "results/feedback"
+SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
+Rows = tuple[list[str], list[list[object]]]
+
+
+def grade(
+    folder: StrPath,
+    submissions: Iterable[StrPath] = (),
+    *,
+    spec: StrPath | None = None,
+    pdf: bool = True,
+    solutions: bool | None = None,
+    dry_run: bool = False,
+    columns: Mapping[str, str] = {},
+    date_order: Literal["dmy", "mdy"] | None = None,
+    received: str | None = None,
+    progress: Progress = no_progress,
+    workers: int | None = None,
+) -> Grades:
+    """Record these submissions and any filled-in review.csv among them, then mark everything recorded so far.
+
+    `spec` is a corrected spec to mark by from now on. `solutions` says whether feedback shows worked solutions,
+    and is remembered; by default they are withheld until every deadline has passed. `received` is the time of
+    submissions that carry none.
+    """
+    paths = [Path(submissions)] if isinstance(submissions, str | Path) else list(map(Path, submissions))
+    for path in paths:
+        if not path.exists():
+            raise GraderError(f"There is no file or folder {path}. Check the name; nothing was recorded.")
+    if pdf and not dry_run:
+        require_printer()
+    with (
+        open_assignment(folder, is_trial=dry_run, progress=progress) as assignment,
+        Workers(progress, workers) as pool,
+    ):
+        before = {each.student: each.score for each in assignment.store.all(Score)}
+        if spec is not None:
+            sources = Sources.at(Path(spec))
+            sources.recall(assignment.sources)
+            publish(assignment, issue(assignment, sources, [], pool), pool, pdf)
+            assignment = Assignment(assignment.folder)
+        settings, intake = assignment.layout.spec, Intake()
+        options = ReadOptions(columns, date_order, settings.zone, need_times=settings.deadline is not None)
+        paths = _take_decisions(assignment, paths, intake)
+        record(assignment, paths, options, moment(settings, received) if received else None, intake)
+        if solutions is not None:
+            assignment.store.put([Fact(SOLUTIONS, "shown" if solutions else "withheld")])
+        assignment.store.commit()
+
+        results = mark_all(assignment, pool)
+        items = list(review.review_items(assignment, results))
+        grades = Grades(
+            Path(folder),
+            settings.title,
+            results,
+            items,
+            _changes(before, results),
+            intake,
+            assignment.folder.notes,
+        )
+        _write_results(assignment, grades)
+        _write_feedback(assignment, results, pool, pdf)
+        assignment.store.put(
+            Score(each.student.id, "" if each.score is None else str(each.score)) for each in results
+        )
+        assignment.store.commit()
+        return grades
+
+
+def moment(spec: Spec, text: str) -> datetime:
+    found = read_moment(text, spec.zone)
+    if found is None:
+        raise GraderError(
+            f"'{text}' is not a time with a zone. Write it like '2027-01-15 23:59 Europe/Berlin'."
+        )
+    return found
+
+
+def _take_decisions(assignment: Assignment, paths: list[Path], intake: Intake) -> list[Path]:
+    """Applies each filled-in review.csv, also one that was filled in where it lies. Returns the other paths."""
+    folder = assignment.folder
+    in_place = [folder.path / review.REVIEW] if folder.is_edited(review.REVIEW) else []
+    given = {path.resolve(): path for path in (*in_place, *paths)}.values()
+    tables = {path: review.as_review(path) for path in given}
+    for table in filter(None, tables.values()):
+        intake.decisions += review.apply_review(assignment, table, cases(assignment))
+    if in_place and intake.decisions:
+        folder.adopt(review.REVIEW)
+    return [path for path in paths if not tables.get(path, True)]
+
+
+def cases(assignment: Assignment) -> dict[str, Case]:
+    counted, held = defaultdict[str, list[Received]](list), dict[str, Received]()
+    for each in assignment.store.all(Received):
+        if each.state == "counted":
+            counted[each.student].append(each)
+        elif each.state == "held" and each.student:
+            held[each.student] = each
+    overrides = defaultdict[str, dict[str, Override]](dict)
+    for override in assignment.store.all(Override):
+        overrides[override.student][override.question] = override
+    extensions = {each.student: datetime.fromisoformat(each.due) for each in assignment.store.all(Extension)}
+
+    def has_held_work(student: str) -> bool:
+        # Answers that came on a later day of grading take the place of a file that could not be read.
+        waiting = held.get(student)
+        if waiting is None or waiting.answers != "{}":
+            return waiting is not None
+        return not any(each.recorded > waiting.recorded for each in counted[student])
+
+    return {
+        student: Case(
+            handout, counted[student], overrides[student], extensions.get(student), has_held_work(student)
+        )
+        for student, handout in assignment.handouts.items()
+    }
+
+
+def mark_all(assignment: Assignment, workers: Workers) -> list[StudentResult]:
+    rulings = {each.question: each.ruling for each in assignment.store.all(Ruling)}
+    work = partial(score, assignment.layout, rulings)
+    return list(
+        workers.map("Marking", work, list(cases(assignment).values()), 0.0002 * len(assignment.layout.labels))
+    )
+
+
+def _changes(before: Mapping[str, str], results: Sequence[StudentResult]) -> list[ScoreChange]:
+    """A first score is no change."""
+    return [
+        ScoreChange(each.student, Decimal(before[each.student.id]), each.score)
+        for each in results
+        if before.get(each.student.id) and Decimal(before[each.student.id]) != each.score
+    ]
+
+
+def grade_rows(results: Sequence[StudentResult]) -> Rows:
+    header = [
+        "student_id",
+        "name",
+        "score",
+        "max_score",
+        "status",
+        *(mark.question for mark in results[0].marks),
+    ]
+    return header, [
+        [
+            *(each.student.id, each.student.name, each.score, each.max_score, each.status),
+            *(None if each.score is None else mark.points for mark in each.marks),
+        ]
+        for each in results
+    ]
+
+
+def mark_rows(results: Sequence[StudentResult]) -> Rows:
+    header = ["student_id", "question", "submitted", "expected", "points", "max_points", "verdict", "note"]
+    return header, [
+        [each.student.id, m.question, m.submitted, m.expected, m.points, m.max_points, m.verdict, m.note]
+        for each in results
+        if each.score is not None
+        for m in each.marks
+    ]
+
+
+def _write_results(assignment: Assignment, grades: Grades) -> None:
+    folder = assignment.folder
+    folder.write("results/grades.csv", csv_bytes(*grade_rows(grades.students)))
+    folder.write("results/marks.csv", csv_bytes(*mark_rows(grades.students)))
+    folder.write(review.REVIEW, review.review_csv(grades.review))
+    assignment.store.commit()
+
+
+def shows_solutions(assignment: Assignment) -> bool:
+    if chosen := assignment.store.fact(SOLUTIONS):
+        return bool(chosen == "shown")
+    deadline = assignment.layout.spec.deadline
+    ends = [datetime.fromisoformat(each.due) for each in assignment.store.all(Extension)]
+    return all(end < datetime.now(UTC) for end in ([deadline.time, *ends] if deadline else ends))
+
+
+def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
+    marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review)) for m in result.marks]
+    return digest(paper_inputs(layout, handout), result.status, marks, with_solutions)
+
+
+def _write_feedback(
+    assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool
+) -> None:
+    folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
+    if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
+        return
+    marked = [(assignment.handouts[each.student.id], each) for each in results if each.score is not None]
+    inputs = {
+        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions)
+        for handout, each in marked
+    }
+    for name in folder.written_in(FEEDBACK):
+        if folder.inputs(name) != inputs.get(name):
+            folder.remove(name)
+    stale = [
+        pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])
+    ]
+    missing: set[str] = set()
+    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05)
+    for (handout, _), (content, glyphs) in zip(stale, printed, strict=True):
+        folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
+        missing |= glyphs
+    folder.notes += glyph_notes(missing)
+    if pdf and marked and not with_solutions:
+        folder.notes.append("Feedback withholds the worked solutions. `grader grade --solutions` shows them.")
+
+
+def _print(
+    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
+) -> tuple[bytes, set[str]]:
+    press = printer(layout.spec)
+    return press.pdf(Papers(layout, marked[0]).feedback(marked[1], with_solutions)), press.missing_glyphs

@@ -1,0 +1,180 @@
+"""A student's sheet, key and feedback, put together for the printer."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from grader.api.assignment import Handout, Layout
+from grader.api.results import Mark, StudentResult, as_points
+from grader.api.screening import fault
+from grader.content import Block, Prose
+from grader.formula.latex import latex, symbol_for
+from grader.formula.numbers import Undefined
+from grader.formula.tree import CONSTANTS, Name
+from grader.marking.formulas import may_name
+from grader.marking.ranges import Ranges
+from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
+from grader.spec.model import Problem, Question, Spec
+from grader.spec.template import Template
+from grader.spec.variant import Variant
+from grader.spec.wording import Wording
+from grader.working import solution
+
+if TYPE_CHECKING:
+    from grader.render.printer import Printer
+
+_MAX_NAMES_IN_HINT = 5
+
+
+@lru_cache(maxsize=2)
+def printer(spec: Spec) -> "Printer":
+    from grader.render.printer import Printer
+
+    return Printer(
+        Look(
+            spec.title, spec.course, spec.due, spec.instructions, spec.paper, spec.logo, spec.say, spec.assets
+        )
+    )
+
+
+def data_file(handout: Handout, problem: Problem) -> str:
+    return handout.file("sheets", f"-{problem.id}.csv")
+
+
+def escaped(text: str) -> str:
+    """Plain text as Markdown."""
+    return "".join(f"\\{each}" if each in "\\`*_[]<>$&|#~" else each for each in text)
+
+
+class ProblemWriter:
+    """One variant's text, questions and solutions."""
+
+    def __init__(self, layout: Layout, variant: Variant, data_file_name: str = "") -> None:
+        self._layout, self._variant, self._problem, self._say = (
+            layout,
+            variant,
+            variant.problem,
+            layout.spec.say,
+        )
+        self.wording = Wording(self._problem, variant.evaluation, self._say, data_file_name)
+        self.ranges = Ranges(variant)
+        try:
+            conventions = " ".join(self._problem.working.conventions)
+            stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
+            self.text: tuple[Block, ...] = (*self.wording.blocks(self._problem.text), *stated)
+            self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
+        except Undefined as error:
+            raise fault(self._problem, f"in its text, {error}.") from None
+
+    def _asked(self, question: Question) -> Asked:
+        say, hint = self._say, ""
+        if question.kind == "number":
+            count = self._variant.decimals(question)
+            hint = {0: say("whole number"), 1: say("1 decimal")}.get(count) or say(
+                "{count} decimals", count=count
+            )
+        elif question.kind == "formula":
+            names = [name for name in may_name(self._variant, question) if name not in CONSTANTS]
+            shown = [name for name in names if name in ("n", "xbar", "ybar") or name in self._variant.data]
+            hint = say("use {names}", names=", ".join([*shown[:_MAX_NAMES_IN_HINT], "sum(…)"]))
+        points = say.number(str(as_points(question.points)))
+        label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
+        return Asked(
+            label, prompt, points, question.kind, hint, question.unit, question.choices, question.space
+        )
+
+    def solutions(self, questions: Iterable[Question]) -> dict[Question, Solution]:
+        """Each shows only the steps that those before it have not."""
+        worked = solution.Solution(self._variant.evaluation, self._say, self._problem.derivations)
+        return {question: self._solution(question, worked) for question in questions}
+
+    def _solution(self, question: Question, worked: solution.Solution) -> Solution:
+        say, variant = self._say, self._variant
+        if question.kind == "manual":
+            return Solution(
+                self.wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
+            )
+        if question.formula:
+            written = latex(
+                question.formula, lambda node: self._symbol(node.id) if isinstance(node, Name) else None
+            )
+            return Solution(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
+        steps = tuple(worked.of(question.key, variant.decimals(question), question.kind == "choice"))
+        if question.kind == "choice":
+            return Solution(escaped(variant.key_text(question)), steps=steps)
+        low, high = map(say.number, self.ranges.exact(question).printed_ends())
+        accepted = say("{low} to {high}", low=low, high=high)
+        return Solution(f"${variant.key_text(question)}$", accepted, steps)
+
+    def _symbol(self, name: str) -> str:
+        return symbol_for(name, self._problem.working.data.get(name) == "column")
+
+    def page(self, part: Callable[[Question, Asked], Part], points: Decimal | None = None) -> ProblemPage:
+        problem = self._problem
+        total = sum(as_points(each.points) for each in problem.questions) if points is None else points
+        parts = tuple(part(question, asked) for question, asked in self.asked.items())
+        return ProblemPage(
+            self._layout.numbers[problem.id],
+            problem.title,
+            self._say.number(str(as_points(total))),
+            self.text,
+            parts,
+        )
+
+
+class Papers:
+    def __init__(self, layout: Layout, handout: Handout) -> None:
+        self._layout, self._handout, self._say = layout, handout, layout.spec.say
+        self._writers = [
+            ProblemWriter(
+                layout, handout.variant(problem), data_file(handout, problem).removeprefix("sheets/")
+            )
+            for problem in layout.problems
+        ]
+
+    def _paper(self, pages: Iterable[ProblemPage]) -> Paper:
+        total = as_points(sum(as_points(each.points) for each in self._layout.spec.questions))
+        return Paper(
+            "sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages)
+        )
+
+    def sheet(self) -> Paper:
+        return self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)
+
+    def key(self) -> Paper:
+        return replace(self._paper(map(_key_page, self._writers)), kind="key")
+
+    def feedback(self, result: StudentResult, with_solutions: bool) -> Paper:
+        marks, say = {mark.question: mark for mark in result.marks}, self._say
+        notices = (
+            [say("Some answers await a person, so this score may rise.")]
+            if result.status == "incomplete"
+            else []
+        )
+        if not with_solutions:
+            notices.append(say("Worked solutions are withheld while others may still submit."))
+        pages = [self._feedback_page(writer, marks, with_solutions) for writer in self._writers]
+        score, most = (say.number(str(each or 0)) for each in (result.score, result.max_score))
+        return replace(self._paper(pages), kind="feedback", score=score, points=most, notices=tuple(notices))
+
+    def _feedback_page(
+        self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool
+    ) -> ProblemPage:
+        missed = [
+            question for question in writer.asked if with_solutions and marks[question.name].needs_solution
+        ]
+        solutions, number = writer.solutions(missed), self._say.number
+
+        def part(question: Question, asked: Asked) -> Part:
+            mark = marks[question.name]
+            marked = Marked(mark.submitted, mark.read_as, mark.verdict, number(str(mark.points)), mark.note)
+            return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
+
+        return writer.page(part, sum((marks[each.name].max_points for each in writer.asked), Decimal(0)))
+
+
+def _key_page(writer: ProblemWriter) -> ProblemPage:
+    solutions = writer.solutions(writer.asked)
+    return writer.page(lambda question, asked: Part(asked, solutions[question]))

@@ -1,0 +1,92 @@
+"""What grading gives back."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+from grader.formula.numbers import Number, exact_decimals, fixed, round_to
+from grader.marking.verdicts import Verdict
+from grader.people import Student
+
+Status = Literal["complete", "incomplete", "missing"]
+_POINT_DECIMALS = 4
+
+
+@lru_cache(maxsize=4096)
+def as_points(amount: Number | Decimal | int) -> Decimal:
+    rounded = round_to(Number(*amount.as_integer_ratio()), _POINT_DECIMALS)
+    return Decimal(fixed(rounded, exact_decimals(rounded, _POINT_DECIMALS) or 0))
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    question: str  # line.b1
+    label: str  # 1c
+    submitted: str
+    read_as: str
+    expected: str
+    accepted: str  # the printed range
+    points: Decimal
+    max_points: Decimal
+    verdict: Verdict
+    note: str
+    mistake: str = ""  # the name of the wrong method
+    value: Number | None = None  # the number that was read
+    review: str = ""  # why it awaits a person
+    is_overridden: bool = False
+
+    @property
+    def needs_solution(self) -> bool:
+        return not self.review and (self.points < self.max_points or self.verdict == "follow_through")
+
+
+@dataclass(frozen=True, slots=True)
+class StudentResult:
+    student: Student
+    score: Decimal | None  # None where nothing has been marked
+    max_score: Decimal
+    status: Status
+    marks: tuple[Mark, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    """A row of review.csv. It is about one answer, about a row or file that was handed in, or a resemblance."""
+
+    kind: Literal["answer", "submission", "resemblance"]
+    item: str
+    reason: str
+    student: Student | None = None
+    mark: Mark | None = None
+    submitted: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreChange:
+    student: Student
+    before: Decimal | None
+    after: Decimal | None
+
+
+@dataclass
+class Intake:
+    """What became of each row and file that was given."""
+
+    recorded: int = 0
+    repeated: int = 0
+    held: int = 0
+    decisions: int = 0  # from a filled-in review.csv
+    skipped: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Grades:
+    folder: Path
+    title: str
+    students: list[StudentResult]
+    review: list[ReviewItem]
+    changes: list[ScoreChange]
+    intake: Intake
+    notes: list[str]

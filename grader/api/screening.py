@@ -1,0 +1,174 @@
+"""Drawing a student's variant until it can be solved and marked fairly."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+
+from grader.content import Prose
+from grader.formula.numbers import Number, Undefined, subtract
+from grader.formula.values import Value, entries
+from grader.marking.mistakes import ROUNDING, Clash, WrongMethods, clashes
+from grader.marking.ranges import Ranges
+from grader.phrases import Phrases
+from grader.render.maths import latex_problem
+from grader.spec.markdown import pieces
+from grader.spec.model import Problem
+from grader.spec.source import Fault, SpecError
+from grader.spec.variant import Variant
+from grader.spec.wording import Wording
+
+MAX_DRAWS = 5000
+# Large samples get fewer tries, so that a hopeless problem is refused as quickly as a small one.
+_MAX_VALUES = 1_000_000
+_MAX_SCREENED = 50
+_MAX_REPEATS = 200
+_PILOTS = 30
+
+
+def as_json(data: Mapping[str, Value]) -> str:
+    return json.dumps(
+        {name: list(map(str, each)) if type(each) is tuple else str(each) for name, each in data.items()}
+    )
+
+
+def from_json(text: str) -> dict[str, Value]:
+    data = json.loads(text)
+    return {
+        name: tuple(map(Number, each)) if type(each) is list else Number(each) for name, each in data.items()
+    }
+
+
+def fault(problem: Problem, message: str) -> SpecError:
+    return SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
+
+
+@dataclass(frozen=True)
+class Screened:
+    variant: Variant
+    draws: int
+    unmet: list[Clash]
+
+
+@dataclass(frozen=True)
+class Screen:
+    """`skipped` holds the clashes that no redraw could avoid without skewing the data."""
+
+    seed: str
+    problem: Problem
+    skipped: frozenset[Clash] = field(default_factory=frozenset)
+
+    def candidates(self, student: str, issue: int) -> Iterator[tuple[int, Variant]]:
+        """Each draw that can be solved, with its number. Raises if there is none."""
+        causes: Counter[str] = Counter()
+        values, recipe = 0, self.problem.recipe
+        for attempt in range(1, (MAX_DRAWS if recipe.is_random else 1) + 1):
+            try:
+                data = recipe.draw(self.seed, student, self.problem.id, issue, attempt)
+                values += sum(len(entries(each)) for each in data.values())
+                variant = Variant(self.problem, data)
+                variant.check()
+            except Undefined as error:
+                causes[str(error)] += 1
+                # A draw that fails part way is charged as a long one, since its size is unknown.
+                values += 2000 * str(error).startswith("data entry")
+            else:
+                yield attempt, variant
+            if values > _MAX_VALUES:
+                break
+        if causes.total() == attempt:
+            cause = causes.most_common(1)[0][0]
+            if not recipe.is_random:
+                raise fault(self.problem, f"it cannot be solved: {cause}. Change its data.")
+            raise fault(
+                self.problem,
+                f"none of {attempt:,} draws could be used (seed '{self.seed}', student '{student}'), mostly because "
+                f"{cause}. Change its data or loosen require.",
+            )
+
+    def issue(self, student: str, issue: int = 1, taken: Collection[str] = ()) -> Screened:
+        """The first draw that passes, or else the one with the fewest clashes. `taken` holds classmates' data."""
+        if not self.problem.recipe.is_random:
+            return _fixed(self)
+        best, screened = None, 0
+        for repeats, (attempt, variant) in enumerate(self.candidates(student, issue)):
+            if taken and as_json(variant.data) in taken:
+                if repeats > _MAX_REPEATS:
+                    break
+                continue
+            unmet = list(clashes(Ranges(variant), self.skipped))
+            if best is None or len(unmet) < len(best.unmet):
+                best = Screened(variant, attempt, unmet)
+            screened += 1
+            if not unmet or screened == _MAX_SCREENED:
+                break
+        return best or self.issue(student, issue)
+
+
+@lru_cache(maxsize=256)
+def _fixed(screen: Screen) -> Screened:
+    _, variant = next(screen.candidates("", 1))
+    return Screened(variant, 1, [])
+
+
+@dataclass(frozen=True)
+class Pilot:
+    screen: Screen
+    sample: Variant
+    # Skipped clashes that can cost a mark, since the wrong method's value does differ.
+    warnings: list[Clash]
+
+
+def pilot(seed: str, problem: Problem) -> Pilot:
+    """Tries a problem on draws that belong to no student, to see which clashes are the rule."""
+    candidates = (variant for _, variant in Screen(seed, problem).candidates("", 0))
+    sample = next(candidates)
+    size = sum(len(entries(each)) for each in sample.data.values())
+    variants = [sample, *islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))]
+    ranges = list(map(Ranges, variants))
+    found = [list(clashes(each)) for each in ranges]
+    counts = Counter(clash for each in found for clash in set(each))
+    skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
+    warnings = [
+        clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])
+    ]
+    _try_wording(sample)
+    return Pilot(Screen(seed, problem, skipped), sample, warnings)
+
+
+def _try_wording(variant: Variant) -> None:
+    """Text that cannot be printed is refused before any data are issued."""
+    problem = variant.problem
+    wording = Wording(problem, variant.evaluation, Phrases())
+    lines = [
+        each
+        for q in problem.questions
+        for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))
+    ]
+    try:
+        texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]
+        texts += [wording.line(template) for template in lines if template]
+    except Undefined as error:
+        raise fault(problem, f"in its text, {error}.") from None
+    own = [each for name, each in problem.working.quantities.items() if "." not in name]
+    texts += [f"{each.label} ${each.symbol}$" for each in own]
+    for maths in {piece for text in texts for sign, piece in pieces(text) if sign}:
+        if cause := latex_problem(maths):
+            raise fault(problem, f"${maths}$ cannot be typeset: {cause}")
+
+
+def _is_harmless(ranges: Ranges, clash: Clash) -> bool:
+    """Swapping x and y leaves R² exactly as it is, so there is nothing to tell apart."""
+    question = next(each for each in ranges.variant.problem.questions if each.id == clash[0])
+    methods = [method for method in WrongMethods(ranges, Phrases()).of(question) if method.name == clash[1]]
+    return bool(methods) and not subtract(methods[0].target.centre, ranges.exact(question).centre)
+
+
+def described(problem: Problem, found: Collection[Clash]) -> str:
+    parts = [
+        f"{question} hangs on rounding" if name == ROUNDING else f"{question} cannot be told from '{name}'"
+        for question, name in sorted(found)
+    ]
+    return f"Problem '{problem.id}': {'; '.join(parts)}"

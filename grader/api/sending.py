@@ -1,0 +1,148 @@
+"""`send`: mail each student their own sheet or feedback, once."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from grader.api.assignment import Assignment, StrPath, now, open_assignment
+from grader.api.parcels import Parcel, What, note_release, parcels
+from grader.api.workers import Progress, no_progress
+from grader.errors import GraderError
+from grader.exchange.mail import Letter, Sender, Server, address_problem
+from grader.people import Student
+from grader.store.records import Delivery
+
+
+@dataclass
+class Mailing:
+    waiting: list[tuple[Student, list[str]]] = field(default_factory=list)  # who would get which files
+    sent: list[Student] = field(default_factory=list)
+    sent_before: int = 0
+    left_out: list[str] = field(default_factory=list)  # they have nothing to get
+    failed: list[str] = field(default_factory=list)
+    example: Letter | None = None
+
+
+def address(student: Student) -> str:
+    """Canvas has no email column, but its logins are often addresses."""
+    return student.email or next((each for each in (student.login, student.id) if "@" in each), "")
+
+
+def send(
+    folder: StrPath,
+    what: What,
+    server: Server | None = None,
+    sender: str = "",
+    *,
+    confirm: bool = False,
+    subject: str = "",
+    message: str = "",
+    students: Collection[str] = (),
+    again: bool = False,
+    include_incomplete: bool = False,
+    per_minute: float = 30,
+    progress: Progress = no_progress,
+) -> Mailing:
+    """Without `confirm` this only says what would be sent. A second run sends only what is still owed.
+
+    `students` narrows it to some. `again` also sends what has gone before, or may have.
+    """
+    with open_assignment(folder, is_trial=not confirm, progress=progress) as assignment:
+        mailing = Mailing()
+        owed = _owed(assignment, what, mailing, students, again, include_incomplete)
+        letters = [_letter(assignment, what, parcel, subject, message) for parcel in owed]
+        mailing.example = letters[0] if letters else None
+        if not confirm or not owed:
+            mailing.waiting = [(parcel.student, parcel.files) for parcel in owed]
+            return mailing
+        if server is None or not sender:
+            raise GraderError("Sending needs a mail server and your address: give --host and --from.")
+        with Sender(server, sender, per_minute=per_minute) as post:
+            is_released = False
+            for done, (parcel, letter) in enumerate(zip(owed, letters, strict=True)):
+                progress("Sending", done, len(owed))
+                if _deliver(assignment, post, what, parcel, letter, mailing) and not is_released:
+                    note_release(assignment, what)
+                    is_released = True
+            progress("Sending", len(owed), len(owed))
+        return mailing
+
+
+def _owed(
+    assignment: Assignment, what: What, mailing: Mailing, only: Collection[str], again: bool, incomplete: bool
+) -> list[Parcel]:
+    found, mailing.left_out = parcels(assignment, what, incomplete)
+    chosen = {assignment.directory.find(each).id for each in only}
+    history = {
+        (each.student, each.version): each.status
+        for each in assignment.store.all(Delivery)
+        if each.what == what
+    }
+    sharing = Counter(address(each).casefold() for each in assignment.directory.students.values())
+    owed = []
+    for parcel in found:
+        student = parcel.student
+        status = None if again else history.get((student.id, parcel.version))
+        if chosen and student.id not in chosen:
+            continue
+        if status == "sent":
+            mailing.sent_before += 1
+        elif status == "sending":
+            mailing.failed.append(_uncertain(student))
+        elif cause := address_problem(address(student)):
+            mailing.failed.append(f"{student.title}: {cause}. Mend the roster and build again.")
+        elif sharing[address(student).casefold()] > 1:
+            mailing.failed.append(
+                f"{student.title}: a classmate has the same address. Mend the roster and build again."
+            )
+        else:
+            owed.append(parcel)
+    return owed
+
+
+def _uncertain(student: Student) -> str:
+    return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
+
+
+def _letter(assignment: Assignment, what: What, parcel: Parcel, subject: str, message: str) -> Letter:
+    spec, student = assignment.layout.spec, parcel.student
+    say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
+    if what == "sheets":
+        usual_subject = say("{title}: your sheet", title=title)
+        usual = say(
+            "Your sheet for {title} is attached. Its data are yours alone. Type your answers into it and save it.",
+            title=title,
+        )
+    else:
+        usual_subject = say("{title}: your feedback", title=title)
+        usual = say("Your feedback for {title} is attached.", title=title)
+    body = f"{say('Dear {name},', name=student.name or student.id)}\n\n{message or usual}\n"
+    return Letter(address(student), student.name, subject or usual_subject, body, parcel.contents(assignment))
+
+
+def _deliver(
+    assignment: Assignment, post: Sender, what: What, parcel: Parcel, letter: Letter, mailing: Mailing
+) -> bool:
+    """Returns whether the letter may have gone."""
+    store, student = assignment.store, parcel.student
+    # Recorded first: if the command is killed in mid-letter, the next run must not send it twice.
+    store.put([Delivery(student.id, what, parcel.version, "sending", now())])
+    store.commit()
+    try:
+        outcome = post.send(letter)
+    except GraderError as error:
+        store.put([Delivery(student.id, what, parcel.version, "refused", now())])
+        store.commit()
+        raise GraderError(
+            f"{error}\n{len(mailing.sent)} were sent. The next run goes on from there."
+        ) from None
+    if outcome.status == "uncertain":
+        mailing.failed.append(_uncertain(student))
+        return True
+    store.put([Delivery(student.id, what, parcel.version, outcome.status, now())])
+    store.commit()
+    if outcome.status == "sent":
+        mailing.sent.append(student)
+    else:
+        mailing.failed.append(f"{student.title}: refused ({outcome.reason}). The next run tries again.")
+    return outcome.status == "sent"

@@ -1,0 +1,107 @@
+"""`init` and `demo`: something to start from."""
+
+import json
+import random
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.api.assignment import StrPath, open_assignment
+from grader.api.building import Built, build, require_printer
+from grader.api.grading import grade
+from grader.api.results import Grades
+from grader.api.workers import Progress, no_progress
+from grader.errors import GraderError
+from grader.exchange.writing import csv_bytes
+from grader.files import write_whole
+from grader.formula.numbers import Number, fixed
+from grader.formula.tree import Num
+from grader.marking.mistakes import WrongMethods
+from grader.marking.ranges import Ranges
+from grader.phrases import Phrases
+from grader.resources import TEMPLATES
+from grader.spec.schema import json_schema
+from grader.spec.variant import Variant
+
+_STARTER = TEMPLATES / "starter"
+# All invented.
+_GIVEN_NAMES = ("Amara", "Bao", "Céline", "Dmitri", "Elif", "Farid", "Greta", "Hana")
+_FAMILY_NAMES = ("Okafor", "Nguyễn", "Álvarez")
+
+
+def init(folder: StrPath) -> list[Path]:
+    """Start a commented spec and a roster that build at once."""
+    spec = (_STARTER / "homework.yaml").read_text("utf-8").replace("SEED", f"s{secrets.token_hex(6)}")
+    return _start(
+        Path(folder),
+        {
+            "homework.yaml": spec.encode(),
+            "roster.csv": (_STARTER / "roster.csv").read_bytes(),
+            "grader.schema.json": json.dumps(json_schema(), indent=1).encode(),
+        },
+    )
+
+
+def _start(folder: Path, files: dict[str, bytes]) -> list[Path]:
+    for name, content in files.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise GraderError(f"{folder / name} exists already. Choose another folder.")
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    return [folder / name for name in files]
+
+
+@dataclass(frozen=True)
+class Demo:
+    built: Built
+    grades: Grades
+
+
+def demo(folder: StrPath = "grader-demo", *, pdf: bool = True, progress: Progress = no_progress) -> Demo:
+    """Build a sample class of invented students, and grade made-up answers."""
+    if pdf:
+        require_printer()
+    names = [f"{given} {family}" for family in _FAMILY_NAMES for given in _GIVEN_NAMES]
+    rows = [[f"s{101 + i}", name, f"s{101 + i}@example.edu", "AB"[i % 2]] for i, name in enumerate(names)]
+    files = {
+        "homework.yaml": (_STARTER / "demo.yaml").read_bytes(),
+        "roster.csv": csv_bytes(["student_id", "name", "email", "section"], rows),
+    }
+    spec, roster = _start(Path(folder), files)
+    built = build(spec, folder, roster=roster, pdf=pdf, progress=progress)
+    with open_assignment(folder) as assignment:
+        layout, chance = assignment.layout, random.Random(1)
+        answers = [
+            [
+                student,
+                *(text for problem in layout.problems for text in _attempt(handout.variant(problem), chance)),
+            ]
+            for student, handout in list(assignment.handouts.items())[:-1]  # the last hands nothing in
+        ]
+        answers[3][1] = "4.1 or 4.2"
+        header = ["student_id", *(question.name for question in layout.questions)]
+        assignment.folder.write("responses.csv", csv_bytes(header, answers))
+        assignment.store.commit()
+    return Demo(built, grade(folder, [Path(folder, "responses.csv")], pdf=pdf, progress=progress))
+
+
+def _attempt(variant: Variant, chance: random.Random) -> list[str]:
+    """A made-up student, who now and then slips, rounds too early or uses a wrong method, and works on from it."""
+    texts, evaluation, care = [], variant.evaluation, chance.uniform(0.55, 1)
+    for question in variant.problem.questions:
+        value, decimals = evaluation.value(question.key), variant.decimals(question)
+        methods = [each.target.centre for each in WrongMethods(Ranges(variant), Phrases()).of(question)]
+        fate = (
+            "right"
+            if chance.random() < care
+            else chance.choice(["slip", "method", "method", "coarse", "blank"])
+        )
+        if fate in ("slip", "method"):
+            value = (
+                chance.choice(methods)
+                if methods and fate == "method"
+                else value * Number(chance.randint(103, 115), 100)
+            )
+            evaluation = evaluation.overriding({variant.problem.working.origin(question.key): Num(value)})
+        texts.append("" if fate == "blank" else fixed(value, decimals - (fate == "coarse")))
+    return texts

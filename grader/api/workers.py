@@ -1,0 +1,93 @@
+"""Spreading work over the processor's cores."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self, TypeVar
+
+# Told what is being done, how much of it is done, and how much there is.
+Progress = Callable[[str, int, int], None]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 8
+# Starting workers takes about half of this, so shorter work is done here.
+_WORTH_SPREADING_SECONDS = 1.5
+_BATCH_SECONDS = 0.25
+
+
+def no_progress(what: str, done: int, total: int) -> None:
+    """The default: say nothing."""
+
+
+class Workers:
+    """Workers start afresh on every system, and never run the calling script again."""
+
+    def __init__(self, progress: Progress = no_progress, count: int | None = None) -> None:
+        self.progress, self._count = progress, count
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+
+    def map(
+        self, what: str, work: Callable[[Item], Result], items: Sequence[Item], seconds_each: float
+    ) -> Iterator[Result]:
+        """Results in order. `seconds_each` is a rough guess, which the time of work done here corrects."""
+        done, started = 0, time.perf_counter()
+        while done < len(items) and not self._is_worth_spreading(len(items) - done, seconds_each):
+            yield work(items[done])
+            done += 1
+            self.progress(what, done, len(items))
+            if done >= 5:
+                seconds_each = (time.perf_counter() - started) / done
+        size = max(1, min(int(_BATCH_SECONDS / seconds_each), (len(items) - done) // 8))
+        batches = deque(items[start : start + size] for start in range(done, len(items), size))
+        running: deque[Any] = deque()
+        while batches or running:
+            # Only a few batches are ahead at once, so that finished pages never pile up in memory.
+            while batches and len(running) < 4 * (self._count or 1):
+                running.append(self._pool.submit(_each, work, batches.popleft()))
+            for result in running.popleft().result():
+                yield result
+                done += 1
+            self.progress(what, done, len(items))
+
+    def _is_worth_spreading(self, items: int, seconds_each: float) -> bool:
+        if (
+            items < 2
+            or self._count == 1
+            or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS)
+        ):
+            return False
+        if not self._pool:
+            import loky
+
+            self._count = self._count or min(loky.cpu_count(), MAX_WORKERS)
+            if self._count > 1:
+                self._pool = loky.ProcessPoolExecutor(
+                    self._count, initializer=_follow, initargs=(os.getpid(),)
+                )
+        return self._pool is not None
+
+
+def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
+    return [work(item) for item in batch]
+
+
+def _follow(parent: int) -> None:
+    """A worker ends when the command is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.getppid() == parent:  # on Windows a launcher stands between the two
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,88 @@
+"""What follows from a student's own earlier answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from grader.formula.numbers import Number, Undefined, decimals_for, round_to
+from grader.formula.tree import Num
+from grader.spec.model import Question
+from grader.spec.variant import Variant
+from grader.working.evaluation import Evaluation
+from grader.working.graph import Working
+
+MAX_SUBSETS = 96
+# A wrong value this many times too large was made up, and not worked out.
+_IMPLAUSIBLE = 1000
+
+
+@dataclass(frozen=True)
+class Earlier:
+    question: Question
+    key: str
+    value: Number
+    is_correct: bool
+
+
+def as_earlier(variant: Variant, question: Question, value: Number, verdict: str) -> Earlier | None:
+    """None where later work cannot rest on this answer."""
+    working, exact = variant.problem.working, variant.evaluation
+    key = working.origin(question.key)
+    if key in working.data:
+        return None
+    if verdict != "correct":
+        if not round_to(value, variant.decimals(question)):
+            return None
+        if not (exact.allows(key, value) and exact.allows(question.key, value)):
+            return None
+        is_huge = abs(value) > _IMPLAUSIBLE * max(abs(exact.value(key)), 1)
+        if (verdict == "wrong" and is_huge) or (question.is_p_value and value == 1):
+            return None
+    return Earlier(question, key, value, verdict == "correct")
+
+
+def continuations(
+    variant: Variant, question: Question, key: str, answers: Sequence[Earlier]
+) -> Iterator[tuple[tuple[Earlier, ...], Evaluation]]:
+    """Each subset of the earlier answers that bears on a quantity, with each way to work on from it."""
+    working = variant.problem.working
+    bearing = [each for each in answers if each.key in working.upstream(key)]
+    turns = [each for each in bearing if not _is_allowed_for(variant, question, each)]
+    # After a wrong turn, an answer that is right all the same is a turn back.
+    moved = working.downstream(frozenset(each.key for each in turns))
+    opening = working.opening(key) if turns else frozenset()
+    usable = [each for each in bearing if each.key in moved or each.key in opening]
+    usable.sort(key=lambda each: -working.order[each.key])
+    for subset in islice(_subsets(working, key, usable, ()), MAX_SUBSETS):
+        if any(each in turns for each in subset):
+            evaluation = variant.evaluation.overriding({each.key: Num(each.value) for each in subset})
+            try:
+                for outcome in evaluation.outcomes(key):
+                    yield subset, outcome
+            except Undefined:
+                continue
+
+
+def _is_allowed_for(variant: Variant, question: Question, earlier: Earlier) -> bool:
+    """The question's range covers a rightly rounded value already, unless typing it opens another route."""
+    exact = variant.evaluation.value(earlier.key)
+    if earlier.value == exact:
+        return True
+    if not earlier.is_correct or earlier.key in variant.problem.working.opening(question.key):
+        return False
+    first = decimals_for(exact, variant.decimals(question))
+    is_rounded = any(round_to(exact, places) == earlier.value for places in range(first, first + 4))
+    return is_rounded and not question.tolerance
+
+
+def _subsets(
+    working: Working, key: str, waiting: Sequence[Earlier], taken: tuple[Earlier, ...]
+) -> Iterator[tuple[Earlier, ...]]:
+    """Latest first, so that an answer which a later one stands in front of is never tried in vain."""
+    if not waiting:
+        yield taken
+        return
+    keys = frozenset(each.key for each in taken)
+    if waiting[0].key not in keys and waiting[0].key in working.upstream(key, keys):
+        yield from _subsets(working, key, waiting[1:], (*taken, waiting[0]))
+    yield from _subsets(working, key, waiting[1:], taken)

@@ -1,0 +1,153 @@
+"""The values that count as one answer."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from grader.formula.numbers import Number, ceil_to, cut_to, exact_decimals, fixed, floor_to, round_to, unit
+from grader.marking.typed import Bound, Reading
+from grader.spec.model import Question
+from grader.spec.variant import Variant
+from grader.working.evaluation import Evaluation
+from grader.working.reach import Interval, Reach, Span, merged
+
+_FINE_PIECES = 6
+_TABLE_LEVELS = {Number(each) for each in ["0", "0.00001", "0.0001", "0.0005", "0.001", "0.002", "0.0025", "0.005", "0.01", "0.02", "0.025", "0.04", "0.05", "0.1", "0.15", "0.2", "0.25", "0.3", "0.4", "0.5", "0.8", "0.9", "0.95", "0.975", "0.99", "0.995", "1"]}  # fmt: skip
+# Tables differ, but a bound that skips one of these is looser than any table requires.
+_ABOVE = [Number(each) for each in ("0.002", "0.01", "0.05", "0.1", "0.2", "0.5")]
+_BELOW = [Number(each) for each in ("0.001", "0.01", "0.05", "0.1")]
+
+
+class Ranges:
+    """Makes the targets of one variant, and shares their work."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self._reaches: dict[tuple[Evaluation, int, int], Reach] = {}
+        self._exact: dict[Question, Target] = {}
+
+    def _reach(self, evaluation: Evaluation, decimals: int, pieces: int) -> Reach:
+        if (evaluation, decimals, pieces) not in self._reaches:
+            exact = self.variant.evaluation
+            self._reaches[evaluation, decimals, pieces] = (
+                Reach(exact, decimals, self.variant.printed, True, pieces)
+                if evaluation is exact
+                else self._reach(exact, decimals, pieces).around(evaluation)
+            )
+        return self._reaches[evaluation, decimals, pieces]
+
+    def exact(self, question: Question) -> "Target":
+        if question not in self._exact:
+            self._exact[question] = self.target(question, question.key, self.variant.evaluation)
+        return self._exact[question]
+
+    def target(self, question: Question, key: str, evaluation: Evaluation) -> "Target":
+        """Raises Undefined where the quantity has no value."""
+        decimals = self.variant.decimals(question)
+        centre = evaluation.value(key)
+        allowed = (
+            question.tolerance.around(centre) if question.tolerance and question.kind == "number" else None
+        )
+        return Target(
+            key, centre, decimals, allowed, lambda pieces: self._reach(evaluation, decimals, pieces)
+        )
+
+
+class Target:
+    def __init__(
+        self, key: str, centre: Number, decimals: int, tolerance: Number | None, reach: Callable[[int], Reach]
+    ) -> None:
+        self._key, self.centre, self._decimals, self._tolerance, self._reach = (
+            key,
+            centre,
+            decimals,
+            tolerance,
+            reach,
+        )
+
+    def _widened(self, reach: Callable[[], Reach], pieces: int) -> Span:
+        centre, decimals = self.centre, self._decimals
+        if self._tolerance is not None:
+            on_key = round_to(centre, decimals)
+            return merged([(centre - self._tolerance, centre + self._tolerance), (on_key, on_key)], 1)
+        half, cut = unit(decimals) / 2, cut_to(centre, decimals)
+        span = [(low - half, high + half) for low, high in reach().span(self._key)]
+        return merged([*span, (min(cut, centre), max(cut, centre))], pieces)
+
+    @cached_property
+    def printed(self) -> Interval:
+        """The range by the key's own route."""
+        return self._widened(lambda: self._reach(1).printed_route, 1)[0]
+
+    @cached_property
+    def outer(self) -> Interval:
+        """Nothing outside this is accepted."""
+        return self._widened(lambda: self._reach(1), 1)[0]
+
+    @cached_property
+    def accepted(self) -> Span:
+        return merged(
+            [self.printed, *self._widened(lambda: self._reach(_FINE_PIECES), _FINE_PIECES)], _FINE_PIECES
+        )
+
+    def printed_ends(self) -> tuple[str, str]:
+        """Rounded inward, so that both are accepted."""
+        places = self._decimals + 1
+        if self._tolerance is not None:
+            needed = [exact_decimals(end, places + 2) for end in self.printed]
+            places = max(self._decimals, *(places + 2 if each is None else each for each in needed))
+        low, high = self.printed
+        return fixed(ceil_to(low, places), places), fixed(floor_to(high, places), places)
+
+    def meets(self, low: Number, high: Number) -> bool:
+        """The cheap tests come first: most answers are plainly right or plainly wrong."""
+        if low <= round_to(self.centre, self._decimals) <= high:
+            return True
+        if self._tolerance is None and low == high and abs(low - self.centre) * 2 <= unit(self._decimals):
+            return True
+        if high < self.outer[0] or low > self.outer[1]:
+            return False
+        if low <= self.printed[1] and self.printed[0] <= high:
+            return True
+        return any(low <= end and start <= high for start, end in self.accepted)
+
+    def holds(self, answer: Reading | Bound) -> bool:
+        if isinstance(answer, Reading):
+            return self.meets(answer.value, answer.value)
+        if not {answer.low, answer.high} <= _TABLE_LEVELS:
+            return False
+        low, high = answer.low, answer.high
+        if high < 1:
+            low = max([low, *(level for level in _ABOVE if level < high)])
+        if answer.low > 0:
+            high = min([high, *(level for level in _BELOW if level > answer.low)])
+        # Not widened by the last decimal: "< 0.0001" must be true of the value itself.
+        return any(
+            low <= end and start <= high for start, end in self._reach(1).printed_route.span(self._key)
+        )
+
+    def is_coarse(self, answer: Reading | Bound) -> bool:
+        """Rightly rounded, but to fewer places than asked."""
+        if isinstance(answer, Bound) or answer.places is None:
+            return False
+        if answer.places >= self._decimals or answer.significant < 2:
+            return False
+        if round_to(self.centre, answer.places) == answer.value:
+            return True
+        ends = [] if self._tolerance is not None else self._reach(1).printed_route.span(self._key)[0]
+        return bool(ends) and round_to(ends[0], answer.places) <= answer.value <= round_to(
+            ends[1], answer.places
+        )
+
+    def overlaps(self, other: "Target") -> bool:
+        if other.outer[1] < self.outer[0] or other.outer[0] > self.outer[1]:
+            return False
+        return self.meets(*other.printed) or any(self.meets(low, high) for low, high in other.accepted)
+
+    def options(self) -> set[int]:
+        """For a choice: the options that honest rounding can lead to."""
+        return {int(self.centre), *map(int, self._reach(1).span(self._key)[0])}
+
+    def leeway(self, value: Number) -> Number:
+        """Further than this from a value, no range about that value can reach."""
+        scale = max(abs(value / self.centre), 1) if self.centre else 1
+        return abs(value) / 20 + 10 * scale * (self.outer[1] - self.outer[0])

@@ -1,0 +1,200 @@
+"""Marking one student's answers to one problem."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed
+from grader.formula.plain import plain
+from grader.marking import typed
+from grader.marking.follow import Earlier, as_earlier, continuations
+from grader.marking.formulas import Samples, read_formula
+from grader.marking.mistakes import WrongMethods
+from grader.marking.ranges import Ranges, Target
+from grader.marking.typed import Bound, Reading
+from grader.phrases import Phrases
+from grader.spec.model import Question
+from grader.spec.variant import Variant
+from grader.working.display import symbolic
+
+Verdict = Literal[
+    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending"
+]
+VERDICTS: tuple[Verdict, ...] = (
+    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Verdict
+    credit: Number = ZERO
+    note: str = ""
+    read_as: str = ""
+    value: Number | None = None
+    mistake: str = ""  # the wrong method's name
+
+    @property
+    def rank(self) -> tuple[Number, int]:
+        """Where several verdicts apply, the one worth most wins, and then the earlier."""
+        return self.credit, -VERDICTS.index(self.verdict)
+
+
+class Marker:
+    def __init__(self, variant: Variant, say: Phrases, labels: Mapping[str, str] = {}) -> None:
+        """`labels` gives the printed label of each question by name, for the notes."""
+        self._variant, self._say, self._labels = variant, say, labels
+        self.ranges = Ranges(variant)
+        self._wrong_methods = WrongMethods(self.ranges, say)
+
+    def mark(self, answers: Mapping[str, str]) -> dict[str, Judgement]:
+        """Answers and judgements are by question id."""
+        earlier: list[Earlier] = []
+        judgements = {}
+        for question in self._variant.problem.questions:
+            judgement = judgements[question.id] = self._judge(question, answers.get(question.id, ""), earlier)
+            if judgement.value is not None:
+                usable = as_earlier(self._variant, question, judgement.value, judgement.verdict)
+                earlier += [usable] if usable else []
+        return judgements
+
+    def _judge(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement:
+        if question.kind == "manual":
+            # Such an answer is often on paper, so an empty box is no reason for a zero.
+            return Judgement("pending", note=self._say("This answer is marked by hand."))
+        if typed.is_blank(text):
+            return Judgement("blank", question.credit["blank"], self._say("No answer was given."))
+        read = {"number": self._number, "choice": self._choice, "formula": self._formula}[question.kind]
+        note = self._say("This answer could not be read, so a person will look at it.")
+        return read(question, text, earlier) or Judgement("unreadable", note=note)
+
+    def _verdict(self, question: Question, verdict: Verdict, note: str = "") -> Judgement:
+        return Judgement(verdict, question.credit[verdict], note)
+
+    def _number(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
+        bound = typed.read_bound(text) if question.is_p_value else None
+        if bound:
+            judgement = self._best(question, bound, earlier)
+            read_as = f"{trimmed(bound.low, 6)} < p < {trimmed(bound.high, 6)}"
+            return replace(judgement, read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
+        readings = typed.read_answer(
+            text, question.unit, self._variant.problem.names, self._say.decimal_mark == ","
+        )
+        if not readings:
+            return None
+        centre = self.ranges.exact(question).centre
+        readings.sort(key=lambda reading: abs(reading.value - centre))
+        judged = [(self._best(question, reading, earlier), reading.value) for reading in readings]
+        judgement, value = max(judged, key=lambda pair: pair[0].rank)
+        read_as = self._say.number(trimmed(value, min(decimals_for(value, 10, 10), 40)))
+        note = judgement.note
+        if len(readings) > 1:
+            note = (
+                f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
+            )
+        return Judgement(judgement.verdict, judgement.credit, note, read_as, value, judgement.mistake)
+
+    def _best(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Judgement:
+        best = None
+        ceiling = max([*question.credit.values(), *(mistake.credit for mistake in question.mistakes)])
+        for judgement in self._candidates(question, answer, earlier):
+            if best is None or judgement.rank > best.rank:
+                best = judgement
+            if best.verdict == "correct" and best.credit == ceiling:
+                break
+        if best:
+            return best
+        if isinstance(answer, Bound):
+            return self._verdict(
+                question, "wrong", self._say("This is not the nearest true bound in a table.")
+            )
+        return self._verdict(question, "wrong", self._say("This is outside the accepted range."))
+
+    def _candidates(
+        self, question: Question, answer: Reading | Bound, earlier: list[Earlier]
+    ) -> Iterator[Judgement]:
+        say, exact = self._say, self.ranges.exact(question)
+        others = [self.ranges.target(question, key, self._variant.evaluation) for key in question.also_accept]
+        coarse = say(
+            "The value is right, but has fewer than the {count} decimals that were asked for.",
+            count=self._variant.decimals(question),
+        )
+        for target in (exact, *others):
+            if target.holds(answer):
+                yield self._verdict(question, "correct")
+            elif target.is_coarse(answer):
+                yield self._verdict(question, "imprecise", coarse)
+        for used, target in self._continued(question, earlier):
+            if isinstance(answer, Reading) and abs(answer.value - target.centre) > exact.leeway(
+                target.centre
+            ):
+                continue
+            # One stays one under most formulas, so it shows no work.
+            is_idle = isinstance(answer, Reading) and abs(answer.value) in (0, 1)
+            if is_idle and any(abs(each.value) == 1 and not each.is_correct for each in used):
+                continue
+            if target.holds(answer):
+                yield self._following(question, used)
+            elif target.is_coarse(answer):
+                following = self._following(question, used)
+                credit = min(following.credit, question.credit["imprecise"])
+                yield Judgement("imprecise", credit, f"{following.note} {coarse}")
+        for method in self._wrong_methods.of(question):
+            is_near = isinstance(answer, Reading) and abs(
+                answer.value - method.target.centre
+            ) <= exact.leeway(method.target.centre)
+            if is_near and method.target.centre != exact.centre and method.target.holds(answer):
+                yield Judgement("mistake", method.credit, method.message(), mistake=method.name)
+
+    def _continued(
+        self, question: Question, earlier: list[Earlier]
+    ) -> Iterator[tuple[tuple[Earlier, ...], Target]]:
+        usable = [each for each in earlier if each.is_correct or question.follows_through]
+        for key in (question.key, *question.also_accept):
+            for used, evaluation in continuations(self._variant, question, key, usable):
+                try:
+                    yield used, self.ranges.target(question, key, evaluation)
+                except Undefined:
+                    continue
+
+    def _following(self, question: Question, used: tuple[Earlier, ...]) -> Judgement:
+        named = [each for each in used if not each.is_correct] or used
+        labels = ", ".join(sorted(self._labels.get(each.question.name, each.question.id) for each in named))
+        note = self._say("This follows from your answer to {questions}.", questions=labels)
+        return self._verdict(question, "correct" if named is used else "follow_through", note)
+
+    def _choice(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
+        number = typed.read_choice(text, question.choices)
+        if number is None:
+            return None
+        exact = self.ranges.exact(question)
+        if number == exact.centre or number in exact.options():
+            judgement = self._verdict(question, "correct")
+        else:
+            continued = self._continued(question, earlier)
+            judgement = max(
+                (self._following(question, used) for used, target in continued if number in target.options()),
+                key=lambda each: each.rank,
+                default=self._verdict(question, "wrong", self._say("This is not the right option.")),
+            )
+        return replace(judgement, read_as=question.choices[number - 1])
+
+    def _formula(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
+        formula = read_formula(text, self._variant, question)
+        if formula is None:
+            return None
+        working, samples = self._variant.problem.working, Samples(self._variant, question)
+        read_as = plain(symbolic(working, formula))
+        if samples.agree(formula):
+            return replace(self._verdict(question, "correct"), read_as=read_as)
+        judgement = self._verdict(
+            question, "wrong", self._say("This formula does not give the right values.")
+        )
+        for mistake in working.mistakes:
+            if samples.agree(formula, mistake.formulas):
+                judgement = replace(self._verdict(question, "mistake", mistake.message), mistake=mistake.name)
+                break
+        try:
+            return replace(judgement, read_as=read_as, value=formula.evaluate(self._variant.evaluation))
+        except Undefined:
+            return replace(judgement, read_as=read_as)

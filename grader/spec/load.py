@@ -1,0 +1,157 @@
+"""Reading a whole spec."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from grader.errors import GraderError
+from grader.formula.functions import FUNCTIONS
+from grader.formula.numbers import Number
+from grader.phrases import Phrases
+from grader.solvers.distributions import BUILT_IN, Distribution
+from grader.solvers.steps import SolveError
+from grader.spec.data import beside, is_name
+from grader.spec.draws import draw_counts
+from grader.spec.markdown import images, tidied
+from grader.spec.model import Deadline, Problem, Spec
+from grader.spec.problems import read_problem
+from grader.spec.reading import Files
+from grader.spec.reuse import Reuse
+from grader.spec.schema import AssignmentKeys, DistributionKeys, validated
+from grader.spec.source import Fault, Items, Map, SpecError, Spot, read_yaml
+from grader.spec.times import read_moment, read_zone
+
+THEME = "theme"
+Result = TypeVar("Result")
+
+
+def load(files: Files, say: Phrases | None = None) -> Spec:
+    """Raises SpecError with every mistake that it finds. `say` stands in for the spec's own phrases."""
+    faults: list[Fault] = []
+    root = read_yaml(files.read(files.main), files.main, faults)
+    keys = validated(AssignmentKeys, root) or AssignmentKeys.model_construct(title="", seed="", problems=[])
+    say = say or Phrases(_phrases(root["phrases"], keys, files), keys.decimal_mark)
+    problems = _problems(root, keys, files, say)
+    zone = _reported(root["timezone"], lambda: read_zone(keys.timezone)) if keys.timezone else None
+    due = _reported(root["due"], lambda: read_moment(keys.due, zone))
+    if keys.late_penalty and not due:
+        root["late_penalty"].report(
+            "this needs a due date and zone: due: 2027-01-15 23:59, timezone: Europe/Berlin."
+        )
+    share, _, period = (keys.late_penalty or "0%").partition("%")
+    wanted = [(root["logo"], keys.logo)] if keys.logo else []
+    wanted += [(root["instructions"], path) for path in images(keys.instructions)]
+    wanted += [(root, path) for path in files.below(THEME)]
+    for problem in problems:
+        texts = [
+            problem.text,
+            *(each for q in problem.questions for each in (q.prompt, q.model_answer) if each),
+        ]
+        spot = Spot(None, problem.place, f"problem '{problem.id}'", faults)
+        wanted += [(spot, path) for text in texts for path in images(text.source)]
+    assets = {path: _asset(spot, files, path) for spot, path in wanted}
+    if faults:
+        raise SpecError(faults)
+    return Spec(
+        title=keys.title,
+        seed=keys.seed,
+        course=keys.course,
+        instructions=tidied(keys.instructions),
+        paper=keys.paper,
+        due=keys.due,
+        zone=zone or (due.tzinfo if due else None),
+        deadline=due and Deadline(due, Number(share.strip()) / 100, bool(period)),
+        resubmissions=keys.resubmissions,
+        logo=keys.logo,
+        say=say,
+        assets=assets,
+        problems=tuple(problems),
+    )
+
+
+def _reported(spot: Spot, read: Callable[[], Result]) -> Result | None:
+    try:
+        return read()
+    except SpecError:
+        raise
+    except (GraderError, SolveError) as error:
+        spot.report(str(error))
+        return None
+
+
+def _asset(spot: Spot, files: Files, path: str) -> bytes:
+    return _reported(spot, lambda: files.read(path)) or b""
+
+
+def _phrases(spot: Spot, keys: AssignmentKeys, files: Files) -> dict[str, str]:
+    if not isinstance(keys.phrases, str):
+        return keys.phrases
+    path = beside(spot, keys.phrases)
+    written = _reported(spot, lambda: read_yaml(files.read(path), path, spot.faults).value) or {}
+    if not isinstance(written, dict) or not all(isinstance(each, str | None) for each in written.values()):
+        spot.report(
+            f"{path} must hold lines of 'phrase': 'replacement'. `grader phrases` writes such a file."
+        )
+        return {}
+    return written
+
+
+def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases) -> list[Problem]:
+    written = root["problems"]
+    count = len(written.value) if isinstance(written.value, Items) and len(written.value) <= 100 else 0
+    reuse = Reuse(files)
+    resolved = [reuse.resolved(written[place].named(f"problem {place + 1}")) for place in range(count)]
+    spots = [
+        spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot
+    ]
+    own, laws = _distributions(root, reuse.documents.values(), spots, files)
+    problems: dict[str, Problem] = {}
+    for spot in spots:
+        problem = read_problem(spot, keys, files, say, own, laws)
+        if problem and problems.setdefault(problem.id.casefold(), problem) is not problem:
+            spot.report("another problem has this id. Give each its own.")
+    return list(problems.values())
+
+
+def _distributions(
+    root: Spot, documents: Iterable[Spot], problems: list[Spot], files: Files
+) -> tuple[dict[str, Distribution], dict[str, str]]:
+    """The spec's own, and those of other files that its problems name."""
+    words = set(re.findall(r"\w+", str([(spot["data"].value, spot["solve"].value) for spot in problems])))
+    spots = {
+        name: document["distributions"][name]
+        for document in (*documents, root)
+        if isinstance(document["distributions"].value, Map)
+        for name in list(document["distributions"].value)[:10]
+        if document is root or name in words
+    }
+    own, laws = {}, {}
+    for name, spot in spots.items():
+        keys = validated(DistributionKeys, spot) if is_name(spot, name) else None
+        if name in FUNCTIONS or name in draw_counts(BUILT_IN):
+            spot.report(f"'{name}' is built in. Give yours another name.")
+        elif keys and (found := _distribution(spot, name, keys, files)):
+            own[name], laws[name] = found, keys.model_dump_json()
+    if len(own) < len(spots):
+        raise SpecError(root.faults)  # each use of it would only repeat the fault
+    return own, laws
+
+
+def _distribution(spot: Spot, name: str, keys: DistributionKeys, files: Files) -> Distribution | None:
+    from grader.solvers.distributions import own
+
+    table = keys.pmf if isinstance(keys.pmf, dict) else {}
+    if bool(keys.pdf) == bool(keys.pmf) or not (table or keys.support):
+        spot.report("give either pdf or pmf, and support: [low, high] unless the pmf is a table.")
+        return None
+    density = "" if table else str(keys.pdf or keys.pmf)
+    declaration = own.OwnDeclaration(name, density, not keys.pdf, keys.support or (), keys.parameters, table)
+    memory = hashlib.sha256((name + keys.model_dump_json()).encode()).hexdigest()
+
+    def derived() -> Distribution:
+        derivation = files.remembered(memory) or own.derive(declaration)
+        files.remember(memory, derivation)
+        return own.distribution(declaration, derivation)
+
+    return _reported(spot, derived)

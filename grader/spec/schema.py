@@ -1,0 +1,260 @@
+"""The keys that a spec may have. The JSON Schema and the reference tables are generated from these."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+)
+
+from grader.formula.kinds import did_you_mean
+from grader.formula.parser import NUMBER
+from grader.spec.source import Spot
+
+
+def _matching(pattern: str, remedy: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text.strip()):
+            raise ValueError(remedy)
+        return text.strip()
+
+    return AfterValidator(check)
+
+
+def _listed(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
+def _share(value: object) -> object:
+    percent = re.fullmatch(r"(\d+\.?\d*) *%", str(value))
+    return Decimal(percent[1]) / 100 if percent else value
+
+
+Text = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
+Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
+Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=6), BeforeValidator(_share)]
+ProblemId = Annotated[Text, _matching(r"\w[\w-]{0,59}", "use letters, digits, _ and - only, up to 60")]
+QuestionId = Annotated[
+    Text, _matching(r"\w[\w.-]{0,59}", "use letters, digits and _ only, and put a formula under value")
+]
+Tolerance = Annotated[
+    Text, _matching(rf"(?=.{{1,40}}$){NUMBER} *%?", "write an amount such as 0.05, or a share such as 1%")
+]
+Penalty = Annotated[Text, _matching(r"(100|\d\d?(\.\d+)?) *%( (per|a) day)?", "write 10%, or 10% per day")]
+
+
+class Keys(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+def _key(description: str, default: Any = None, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class Credit(Keys):
+    correct: Share | None = None
+    follow_through: Share | None = None
+    imprecise: Share | None = None
+    mistake: Share | None = None
+    wrong: Share | None = None
+    blank: Share | None = None
+
+
+class Settings(Keys):
+    decimals: int | None = _key("Decimal places to ask for", ge=0, le=30)
+    tolerance: Tolerance | None = _key("Accept the exact answer plus or minus this: `0.05` or `1%`")
+    credit: Credit | None = _key("The share of the points for each verdict, such as `{imprecise: 0.75}`")
+    follow_through: bool | None = _key("`false` gives no marks for work that follows from a wrong answer")
+    derivations: bool | None = _key("`false` leaves derivations out of keys and feedback")
+    space: int | None = _key("Lines of room for working under each question", ge=0, le=40)
+
+
+class OwnMistake(Keys):
+    value: Text = _key("The formula of the wrong method", ...)
+    message: Text = _key("What the student is told", ...)
+    credit: Share | None = _key("The share of the points that it earns")
+
+
+class QuestionKeys(Settings):
+    id: QuestionId = _key("The question's name in files, and its value unless `value` is given", ...)
+    value: Text | None = _key("A formula for the answer")
+    prompt: Text | None = _key("Markdown. By default it is made from the quantity")
+    points: Decimal = _key("1 by default", Decimal(1), ge=0, le=10_000, decimal_places=4)
+    unit: Text = _key("Printed after the answer box. With `%`, 85.3 and 85.3% are the same", "")
+    type: Literal["number", "choice", "formula", "manual"] | None = _key("`formula` or `manual`")
+    choices: dict[str, Text] | None = _key(
+        "Each option with its condition, or `else`. The first that holds is right"
+    )
+    answer: Text | None = _key("The model answer of a `manual` question")
+    mistakes: list[OwnMistake] = _key("Wrong methods, each `{value, message, credit}`", [])
+    also_accept: Texts = _key("Formulas of other answers that are correct too", [])
+
+
+class DefinitionKeys(Keys):
+    value: Text = _key("Its formula", ...)
+    also: Texts = _key("Other routes to the same value", [])
+    symbol: Text | None = _key("LaTeX. By default it is made from the name")
+    label: Text = _key("Its name in prompts and on the key", "")
+    min: Text | None = _key("The least value it can have. Follow-through never starts below it")
+    max: Text | None = _key("The greatest value it can have")
+
+
+class CsvKeys(Keys):
+    file: Text = _key("A CSV file in the spec's folder", ...)
+    rows: int | None = _key("Draw so many rows for each student. By default all are used", ge=1)
+    columns: dict[str, Text] | None = _key("Names for the columns to use, such as `{x: Speed}`")
+
+
+def _shape(*shapes: Any) -> WithJsonSchema:
+    """Entries that are validated one by one, so that a mistake in one does not hide those in others."""
+    return WithJsonSchema({"anyOf": list(shapes)})
+
+
+_SCALAR = {"type": ["string", "number"]}
+
+
+def _part(name: str) -> dict[str, str]:
+    return {"title": f"#/$defs/{name}"}
+
+
+class ProblemKeys(Settings):
+    id: ProblemId = _key("The problem's name in files. It seeds the draws", ...)
+    use: Text | None = _key("A shipped problem's id, or `file.yaml#id`. Other keys override its keys")
+    title: Text = _key("Printed after the problem's number", "")
+    text: Text = _key("Markdown with `$…$` maths and `{{ … }}` values", ...)
+    csv: Annotated[Any, _shape(_SCALAR, _part("CsvKeys"))] = _key(
+        "Data from a file: its name, or `{file, rows, columns}`"
+    )
+    data: dict[str, Any] = _key("Numbers, lists and formulas, evaluated in order", {})
+    solve: dict[str, Any] = _key("`ols`, `mle` or `mom`, with options", {})
+    define: dict[str, Annotated[Any, _shape(_SCALAR, _part("DefinitionKeys"))]] = _key(
+        "Further quantities", {}
+    )
+    require: Texts = _key("Conditions. A draw that fails one is drawn again", [])
+    ask: list[Annotated[Any, _shape(_SCALAR, _part("QuestionKeys"))]] = _key(
+        "The questions: each a quantity's name, or keys", ..., min_length=1, max_length=100
+    )
+
+
+class DistributionKeys(Keys):
+    pdf: Text | None = _key("The density, in `x` and the parameters")
+    pmf: Text | dict[str, Text] | None = _key("The mass function, or a table such as `{0: p, 1: 1 - p}`")
+    support: tuple[Text, Text] | None = _key("`[low, high]`. An end may be `inf` or a parameter")
+    parameters: dict[str, tuple[Text, Text]] = _key("Each parameter with its limits", ..., min_length=1)
+
+
+class AssignmentKeys(Settings):
+    title: Text = _key("Printed on every page", ...)
+    seed: Text = _key(
+        "Any text. With a student's id and a problem's id it fixes the draws, so keep it secret", ...
+    )
+    problems: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"))]] = _key(
+        "The problems: each a shipped problem's id, or keys", ..., min_length=1, max_length=100
+    )
+    course: Text = _key("Printed with the title", "")
+    instructions: Text = _key("Markdown, printed before the first problem", "")
+    paper: Annotated[Literal["a4", "letter"], BeforeValidator(lambda text: str(text).lower())] = _key(
+        "`a4` (the default) or `letter`", "a4"
+    )
+    due: Text = _key("Printed on the sheet. To mark lateness write `2027-01-15 23:59` and give the zone", "")
+    timezone: Text = _key("Such as `Europe/Berlin`: the zone of `due` and of timestamps that name none", "")
+    late_penalty: Penalty | None = _key("Taken from the points of late answers: `10%` or `10% per day`")
+    resubmissions: Literal["latest", "first", "best"] = _key(
+        "Which answer counts: `latest`, `first` or `best`", "latest"
+    )
+    distributions: dict[str, Annotated[Any, _shape(_part("DistributionKeys"))]] = _key(
+        "Your own densities and mass functions", {}, max_length=10
+    )
+    logo: Text = _key("An image in the spec's folder", "")
+    phrases: Text | dict[str, Text] = _key("Replacements for the fixed phrases, or a file of them", {})
+    decimal_mark: Literal[".", ","] = _key('`.` (the default) or `","`', ".")
+
+
+def json_schema() -> dict[str, Any]:
+    """For completion in editors."""
+    schema = AssignmentKeys.model_json_schema()
+    for model in (ProblemKeys, QuestionKeys, DefinitionKeys, CsvKeys, DistributionKeys):
+        part = model.model_json_schema()
+        schema["$defs"] |= part.pop("$defs", {}) | {model.__name__: part}
+    problem = schema["$defs"]["ProblemKeys"]
+    problem["anyOf"] = [{"required": problem.pop("required")}, {"required": ["use"]}]
+
+    def linked(node: Any) -> Any:
+        if isinstance(node, dict):
+            is_link = str(node.get("title", "")).startswith("#/")
+            return {"$ref": node["title"]} if is_link else {key: linked(each) for key, each in node.items()}
+        return list(map(linked, node)) if isinstance(node, list) else node
+
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **linked(schema),
+        "title": "grader spec",
+    }
+
+
+Model = TypeVar("Model", bound=Keys)
+
+_EXPECTED = {
+    "string_type": "text or a formula is needed here. If it starts with { or [, put it in quotes",
+    "dict_type": "write 'name: value' entries here",
+    "model_type": "write 'name: value' entries here",
+    "list_type": "write a list here: [a, b], or one '- item' a line",
+    "tuple_type": "write two values here: [low, high]",
+    "int_parsing": "a whole number is needed here",
+    "decimal_parsing": "a number is needed here, with a decimal point",
+    "bool_parsing": "write true or false",
+}
+
+
+def validated(model: type[Model], spot: Spot, short_for: str = "") -> Model | None:
+    """Reports every fault, and goes on without the faulty keys where it can.
+
+    Plain text in the place of keys stands for the key `short_for`.
+    """
+    entries = {short_for: spot.value} if short_for and isinstance(spot.value, str) else spot.value
+    if not isinstance(entries, dict):
+        spot.report(f"{_EXPECTED['dict_type']}, with the keys {', '.join(_required(model))}.")
+        return None
+    entries = {
+        key: value for key, value in entries.items() if value is not None or key not in model.model_fields
+    }
+    try:
+        return model.model_validate(entries)
+    except ValidationError as error:
+        faulty = {str(each["loc"][0]) for each in error.errors()}
+        for each in error.errors():
+            _report(model, spot, each)
+    if faulty & set(_required(model)):
+        return None
+    return model.model_validate({key: value for key, value in entries.items() if key not in faulty})
+
+
+def _required(model: type[Keys]) -> list[str]:
+    return [name for name, field in model.model_fields.items() if field.is_required()]
+
+
+def _report(model: type[Keys], spot: Spot, error: Any) -> None:
+    *path, last = error["loc"]
+    for step in path:
+        spot = spot[step] if step in getattr(spot.value, "places", ()) else spot
+    owner = {"credit": Credit, "mistakes": OwnMistake}.get(path[0], model) if path else model
+    if error["type"] == "extra_forbidden":
+        advice = (
+            did_you_mean(last, owner.model_fields) or f" The keys here are {', '.join(owner.model_fields)}."
+        )
+        spot[last].report(f"there is no key '{last}'.{advice}")
+    elif error["type"] == "missing" and last in owner.model_fields:
+        spot.report(f"'{last}' is missing. Add it: {owner.model_fields[last].description}.")
+    else:
+        message = _EXPECTED.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace(
+            "Input", "it"
+        )
+        typed = f" (found '{error['input'][:40]}')" if isinstance(error["input"], str) else ""
+        (spot[last] if last in getattr(spot.value, "places", ()) else spot).report(f"{message}{typed}.")

@@ -1,0 +1,146 @@
+"""Filling an author's text with one student's data."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from grader.content import Block, Plot, Prose, Table
+from grader.formula.latex import symbol_for
+from grader.formula.numbers import Number, Undefined, trimmed
+from grader.formula.tree import Name
+from grader.phrases import Phrases
+from grader.spec.figures import Figure, Figures, computed, exact, given
+from grader.spec.markdown import pieces
+from grader.spec.model import Problem
+from grader.spec.template import Template
+from grader.working.evaluation import Evaluation
+from grader.working.reach import MAX_BY_HAND
+
+# Values are bracketed until it is known whether they stand in maths or in prose.
+_VALUE = re.compile("\ue000(.*?)\ue001")
+_BLOCK = re.compile("\ue002(\\d+)\ue003")
+_SOLVER_VALUE = re.compile("⟦(.*?)⟧")
+
+
+class Wording:
+    def __init__(self, problem: Problem, evaluation: Evaluation, say: Phrases, data_file: str = "") -> None:
+        self._problem, self._evaluation, self._say, self._data_file = problem, evaluation, say, data_file
+        self._blocks: list[Block] = []
+        self.printed: dict[Number, list[Number]] = {}  # exact values that were shown rounded
+        self.long_columns: dict[str, list[str]] = {}  # for the data file
+
+    def blocks(self, template: Template) -> tuple[Block, ...]:
+        parts = _BLOCK.split(self._filled(template))
+        blocks = [
+            self._blocks[int(part)] if place % 2 else Prose(part.strip("\n"))
+            for place, part in enumerate(parts)
+        ]
+        return tuple(block for block in blocks if not isinstance(block, Prose) or block.markdown.strip())
+
+    def line(self, template: Template) -> str:
+        text = self._filled(template)
+        if _BLOCK.search(text):
+            raise Undefined("a table or a plot belongs in the problem's text, not in a prompt or an answer")
+        return text.strip()
+
+    def _filled(self, template: Template) -> str:
+        blocks = {"table": self._table, "scatter": self._scatter, "histogram": self._histogram}
+        text = template.render(self._value, self._show, blocks)
+        text = _SOLVER_VALUE.sub(lambda found: self._solver_value(found[1]), text)
+        return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))
+
+    def _solver_value(self, key: str) -> str:
+        is_known = key in self._problem.working.quantities
+        return f"\ue000{trimmed(self._evaluation.value(key), 6)}\ue001" if is_known else key
+
+    def _placed(self, text: str, is_maths: bool) -> str:
+        if is_maths:
+            text = re.sub("([_^])(\ue000.*?\ue001)", r"\1{\2}", text)
+            return _VALUE.sub(lambda found: found[1], text)
+        return _VALUE.sub(lambda found: self._say.number(found[1]), text)
+
+    def _value(self, name: str) -> Figure | Figures:
+        meaning = self._problem.names[name]
+        value = meaning.evaluate(self._evaluation)
+        key = meaning.id if isinstance(meaning, Name) else ""
+        entry = self._problem.recipe.by_name.get(key)
+        is_given = key in self._problem.working.data and (
+            type(value) is tuple or not entry or entry.is_printed
+        )
+        return given(value, name, entry) if is_given else computed(value, name)
+
+    def _show(self, thing: Any) -> str:
+        if isinstance(thing, str):
+            return thing
+        if isinstance(thing, Figures) and len(thing) > MAX_BY_HAND:
+            return self._in_file([thing])
+        if isinstance(thing, Figures | list | tuple):
+            return (", " if self._say.decimal_mark == "." else "; ").join(map(self._show, thing))
+        figure = thing if isinstance(thing, Figure) else computed(exact(thing))
+        assert isinstance(figure, Figure)
+        shown = Number(figure.text)
+        if shown != figure.source:
+            self.printed.setdefault(figure.source, []).append(shown)
+        return f"\ue000{figure.text}\ue001"
+
+    def _in_file(self, columns: list[Figures]) -> str:
+        for column in columns:
+            name = column.name or f"column{len(self.long_columns) + 1}"
+            self.long_columns[name] = [figure.text for figure in column]
+        return self._say(
+            "see the file {file} ({count} rows)", file=f"`{self._data_file}`", count=len(columns[0])
+        )
+
+    def _keep(self, block: Block) -> str:
+        self._blocks.append(block)
+        return f"\ue002{len(self._blocks) - 1}\ue003"
+
+    def _table(self, *unnamed: Any, headers: Any = (), **named: Any) -> str:
+        columns = _columns([*unnamed, *named.values()])
+        titles = list(headers) or [*map(_heading, columns[: len(unnamed)]), *named]
+        if len(titles) != len(columns):
+            raise Undefined("a table needs one header for each column")
+        if len(columns[0]) > MAX_BY_HAND:
+            return self._say("For the data, {where}.", where=self._in_file(columns))
+        rows = tuple(zip(*([figure.text for figure in column] for column in columns), strict=True))
+        return self._keep(Table(tuple(map(str, titles)), rows, is_data=True))
+
+    def _scatter(self, x: Any, y: Any, xlabel: str = "", ylabel: str = "") -> str:
+        across, up = _columns([x, y])
+        points = tuple((float(a.value), float(b.value)) for a, b in zip(across, up, strict=True))
+        return self._keep(Plot(str(xlabel) or _heading(across), str(ylabel) or _heading(up), points))
+
+    def _histogram(self, x: Any, xlabel: str = "") -> str:
+        (column,) = _columns([x])
+        bars = tuple(
+            (float(left), float(right), float(count)) for (left, right), count in _bins(column).items()
+        )
+        return self._keep(Plot(str(xlabel) or _heading(column), self._say("Frequency"), bars=bars))
+
+
+def _columns(things: list[Any]) -> list[Figures]:
+    columns = [thing if isinstance(thing, Figures) else computed(exact(thing)) for thing in things]
+    kept = [column for column in columns if isinstance(column, Figures)]
+    if len(kept) < len(columns) or len({len(column) for column in kept}) != 1:
+        raise Undefined("a table or a plot needs columns of the same length")
+    return kept
+
+
+def _heading(column: Figures) -> str:
+    symbol = symbol_for(column.name)
+    return column.name.replace("_", " ") if "mathrm" in symbol else f"${symbol}$"
+
+
+def _bins(column: Figures) -> Mapping[tuple[Number, Number], int]:
+    """Sturges' count of bins, widened to a round width. Whole numbers sit in the middle of narrow bins."""
+    values = [figure.value for figure in column]
+    rough = float(max(values) - min(values)) / (1 + math.log2(len(values))) or 1
+    power = Number(10) ** math.floor(math.log10(rough))
+    width = next(power * step for step in (1, 2, 5, 10) if power * step >= rough)
+    shift = Number(0)
+    if width <= 1 and all(value.denominator == 1 for value in values):
+        width, shift = Number(1), Number(1, 2)
+    places = [math.floor((value + shift) / width) for value in values]
+    edges = range(min(places), max(places) + 1)
+    return {(place * width - shift, (place + 1) * width - shift): places.count(place) for place in edges}

@@ -1,0 +1,1 @@
+"""The assignment's database, and the folder around it."""

@@ -1,0 +1,139 @@
+"""The assignment folder. It knows which files are ours, and never overwrites what someone else wrote."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from grader.errors import GraderError
+from grader.files import replacing
+from grader.store.database import Store, open_store
+from grader.store.records import Written
+
+DATABASE = "assignment.db"
+TEMPLATE = "responses-template.csv"
+_OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Folder:
+    def __init__(self, path: Path, store: Store, is_trial: bool) -> None:
+        self.path, self.store, self.is_trial = path, store, is_trial
+        self.notes: list[str] = []  # for the user, when the command ends
+        self._written = {each.path: each for each in store.all(Written)}
+
+    def is_current(self, name: str, inputs: str) -> bool:
+        return self.inputs(name) == inputs and (self.path / name).is_file()
+
+    def inputs(self, name: str) -> str | None:
+        return self._written[name].inputs if name in self._written else None
+
+    def is_edited(self, name: str) -> bool:
+        path, written = self.path / name, self._written.get(name)
+        return path.is_file() and (written is None or _file_digest(path) != written.content)
+
+    def read(self, name: str) -> bytes:
+        """A file exactly as we wrote it."""
+        if name not in self._written or not (self.path / name).is_file():
+            raise GraderError(f"{self.path / name} is missing")
+        content = (self.path / name).read_bytes()
+        if hashlib.sha256(content).hexdigest() != self._written[name].content:
+            raise GraderError(f"{self.path / name} is not as it was written")
+        return content
+
+    def write(self, name: str, content: bytes | Callable[[Path], None], inputs: str = "") -> None:
+        """`content` may be a function that writes to the path it is given."""
+        if self.is_trial:
+            return
+        with replacing(self.path / name) as scratch:
+            scratch.write_bytes(content) if isinstance(content, bytes) else content(scratch)
+            written = Written(name, inputs, _file_digest(scratch))
+            if self.is_edited(name) and _file_digest(self.path / name) != written.content:
+                self._set_aside(name)
+        self._written[name] = written
+        self.store.put([written])
+
+    def adopt(self, name: str) -> None:
+        """What a person wrote in this file has been recorded, so it may be replaced."""
+        self._written[name] = Written(name, "", _file_digest(self.path / name))
+
+    def remove(self, name: str) -> None:
+        """An outdated file must not pass for a current one."""
+        if self.is_trial or name not in self._written:
+            return
+        if self.is_edited(name):
+            self._set_aside(name)
+        (self.path / name).unlink(missing_ok=True)
+        del self._written[name]
+        self.store.delete(Written, name)
+
+    def written_in(self, folder: str) -> list[str]:
+        return [name for name in self._written if name.startswith(f"{folder}/")]
+
+    def _set_aside(self, name: str) -> None:
+        # Out of its own folder, since a filled-in sheet holds answers.
+        path = self.path / name
+        places = (self.path / "edited" / path.with_stem(f"{path.stem}-{n}").name for n in count(1))
+        aside = next(each for each in places if not each.exists())
+        aside.parent.mkdir(exist_ok=True)
+        path.rename(aside)
+        self.notes.append(f"{name} had been changed, so that copy is kept as edited/{aside.name}.")
+
+
+@contextmanager
+def open_folder(
+    path: Path,
+    *,
+    may_create: bool = False,
+    is_trial: bool = False,
+    on_wait: Callable[[], None] = lambda: None,
+) -> Iterator[Folder]:
+    """One command at a time changes a folder. A trial writes nothing."""
+    if not (path / DATABASE).is_file():
+        if not may_create:
+            raise GraderError(
+                f"{path} is not an assignment folder: it has no {DATABASE}. `grader build` makes one."
+            )
+        if path.is_file() or (taken := [name for name in _OURS if (path / name).exists()]):
+            what = "is a file" if path.is_file() else f"already holds {', '.join(taken)}"
+            raise GraderError(f"{path} {what}, which grader did not write. Choose a new folder for --out.")
+    try:
+        with ExitStack() as stack:
+            if not is_trial:
+                path.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(_locked(path, on_wait))
+            yield Folder(path, stack.enter_context(open_store(path / DATABASE, is_trial)), is_trial)
+    except OSError as error:
+        remedy = "Close it in other programs" if isinstance(error, PermissionError) else "Put that right"
+        raise GraderError(
+            f"{error.filename2 or error.filename or path}: {error.strerror or error}. {remedy} and run the command "
+            "again; nothing that was recorded is lost."
+        ) from None
+
+
+@contextmanager
+def _locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
+    lock = FileLock(path / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        on_wait()
+        lock.acquire()
+    try:
+        for folder in ("", "sheets", "keys", "print", "results", "results/feedback"):
+            for leftover in (path / folder).glob(".*.[0-9]*.part"):  # from a command that was killed
+                leftover.unlink()
+        yield
+    finally:
+        lock.release()
