@@ -1,13 +1,17 @@
 """The estimates of one method."""
 
+from dataclasses import replace
+
+from grader.formula.numbers import Number
 from grader.formula.parser import parse
-from grader.formula.tree import Expr, Name
+from grader.formula.tree import Call, Expr, Name, Num, Root
 from grader.solvers.distributions.declaration import Estimate, Fit, Parameter
 from grader.solvers.estimation import search
 from grader.solvers.estimation.notation import ModelSteps
 from grader.working.graph import Condition, Derivation
 
 _ESTIMATE = {"mle": "maximum likelihood", "mom": "method of moments"}
+_PAIR = ["solution[1]", "solution[2]"]
 _NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
 
 
@@ -71,7 +75,8 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
             name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
-            also=[route for route in estimate.also if not _later(steps, estimate, route)],
+            also=[route for route in estimate.also if not _later(steps, estimate, route)]
+            + _solved_again(steps, iterated, estimate),
             from_typed={route: later for route in estimate.also if (later := _later(steps, estimate, route))}
             | _from_restated(steps, parameter),
             low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
@@ -107,16 +112,31 @@ def _through_others(steps: MethodSteps, name: str, formula: str) -> list[Expr]:
     return [steps.meaning(formula, {name: steps.formula(route)}) for route in routes]
 
 
-def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivation) -> dict[str, Expr]:
+def _solved_again(steps: MethodSteps, iterated: list[Estimate], estimate: Estimate) -> list[Expr]:
+    """Rounding is not followed through a matrix, so two unknowns also get a route from the rounded sums."""
+    if len(iterated) < 2 or any("sum" in parse(each.equation).calls() for each in iterated):
+        return []
+    root = replace(_root(steps, iterated), starts=tuple(map(steps.formula, _PAIR)))
+    return [Call("index", (root, Num(Number(iterated.index(estimate) + 1))))]
+
+
+def _root(steps: MethodSteps, estimates: list[Estimate]) -> Root:
     parameters = [steps.distribution.parameter(estimate.parameter) for estimate in estimates]
     variables = {each.name: steps.variables()[each.name] for each in parameters}
     equations = [steps.meaning(estimate.equation, variables) for estimate in estimates]
     starts: list[str | Expr] = [estimate.start for estimate in estimates]
-    root = steps.root(
+    return steps.root(
         {f"trial_{each.name}": each.symbol for each in parameters},
         equations,
         starts if all(starts) else search.starts(steps, variables, equations),
         [each.limits for each in parameters],
+    )
+
+
+def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivation) -> dict[str, Expr]:
+    root, parameters = (
+        _root(steps, estimates),
+        [steps.distribution.parameter(each.parameter) for each in estimates],
     )
     if len(estimates) == 1 and not steps.distribution.feasible:
         return {parameters[0].name: root}
@@ -125,7 +145,7 @@ def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivatio
         symbol, why, entries = f"{{{parameters[0].symbol}}}_*", _NEWTON, ["solution"]
     else:
         hats = r" \\ ".join(steps.about(each) for each in parameters)
-        symbol, entries = rf"\begin{{pmatrix}} {hats} \end{{pmatrix}}", ["solution[1]", "solution[2]"]
+        symbol, entries = rf"\begin{{pmatrix}} {hats} \end{{pmatrix}}", _PAIR
         why = "There is no closed form, so solve both equations together by Newton's method."
     steps.add("solution", root, symbol, why=why, needs=steps.fit.needs, derivations=[derivation])
     return {each.name: steps.formula(entry) for each, entry in zip(parameters, entries, strict=True)}
