@@ -91,9 +91,9 @@ def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: st
         ) from None
     variant = screened.variant
     answers = {question.id: variant.key_text(question) for question in problem.questions}
-    for question, judgement in Marker(variant, layout.spec.say).mark(answers).items():
+    for key, judgement in Marker(variant, layout.spec.say).mark(answers).items():
         if judgement.verdict not in ("correct", "pending"):
-            message = f"the key's answer '{answers[question]}' to {question} is marked {judgement.verdict}.{shown_by}"
+            message = f"the key's answer '{answers[key]}' to {key} is marked {judgement.verdict}.{shown_by}"
             raise SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
     wide = set()
     for question in problem.questions:

@@ -90,10 +90,9 @@ class _Desk:
                 self._counted.setdefault(each.student, []).append(each)
 
     def placed(self, item: Received) -> Received:
-        claims = Claims(
-            **{name: tuple(it) if type(it) is list else it for name, it in json.loads(item.claims).items()}
-        )  # type: ignore[arg-type]
-        match = self._assignment.directory.match(claims)
+        claims = json.loads(item.claims)
+        claims |= {name: tuple(each) for name, each in claims.items() if type(each) is list}
+        match = self._assignment.directory.match(Claims(**claims))
         is_readable = item.answers != "{}"
         if not isinstance(match, Match):
             nearest = (

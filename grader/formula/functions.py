@@ -68,8 +68,7 @@ def _significant(value: Number, digits: Number) -> Number:
 
 def _total(column: Value) -> Number:
     values = entries(column)
-    total = sum(values, ZERO)
-    return total if total.denominator.bit_length() < 180 else numbers.denoised(total, max(map(abs, values)))
+    return numbers.denoised(sum(values, ZERO), max(values))
 
 
 def _mean(column: Value) -> Number:

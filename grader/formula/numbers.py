@@ -13,6 +13,7 @@ ZERO, HALF, ONE, TEN = mpq(0), mpq(1, 2), mpq(1), mpq(10)
 REAL = gmpy2.context(precision=256)
 MAX_DIGITS = 5000
 _MAX_BITS = int(MAX_DIGITS * math.log2(10))
+_IRRATIONAL_BITS = 180  # a denominator this long comes from an irrational step
 # What is left below this, relative to the operands, is the error of an irrational result.
 _NOISE = mpq(1, 10**55)
 _NUDGE = ONE + _NOISE
@@ -44,20 +45,24 @@ def bounded(value: Number) -> Number:
 
 def denoised(result: Number, size: Number) -> Number:
     """ln(4) - 2 ln(2) is zero, and not the difference of two approximations."""
-    if result.denominator.bit_length() > 180 and abs(result) < abs(size) * _NOISE:
+    if result.denominator.bit_length() >= _IRRATIONAL_BITS and abs(result) < abs(size) * _NOISE:
         return ZERO
     return result
 
 
 def subtract(left: Number, right: Number) -> Number:
-    return denoised(left - right, left)
+    result = left - right
+    return result if result.denominator.bit_length() < _IRRATIONAL_BITS else denoised(result, left)
 
 
 def add(left: Number, right: Number) -> Number:
-    return denoised(left + right, left)
+    result = left + right
+    return result if result.denominator.bit_length() < _IRRATIONAL_BITS else denoised(result, left)
 
 
 def power(base: Number, exponent: Number) -> Number:
+    if exponent == 2 and base.numerator.bit_length() < 1000 > base.denominator.bit_length():
+        return base * base
     if not base and exponent < 0:
         raise ZeroDivisionError
     if exponent.denominator == 1:
@@ -83,7 +88,7 @@ def unit(decimals: int) -> Number:
 
 
 def _whole_part(size: Number, extra: Number) -> Any:
-    if size.denominator.bit_length() > 180:
+    if size.denominator.bit_length() >= _IRRATIONAL_BITS:
         size *= _NUDGE
     return math.floor(size + extra)
 

@@ -29,7 +29,7 @@ def _in_reals(function: Callable[..., Any]) -> Callable[..., Number]:
 
 def _continued_fraction(first: Any, terms: Iterator[tuple[Any, Any]]) -> Any:
     """first + a1/(b1 + a2/(b2 + …)), by Lentz's method."""
-    value, upper, lower = first, first, 0
+    value, upper, lower = first, first, mpfr(0)
     for a, b in islice(terms, 100_000):
         lower = 1 / ((b + a * lower) or _ACCURACY**2)
         upper = (b + a / upper) or _ACCURACY**2

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from grader.formula.numbers import Number, Undefined, decimals_for, round_to
+from grader.formula.numbers import Number, decimals_for, round_to
 from grader.formula.tree import Num
 from grader.spec.model import Question
 from grader.spec.variant import Variant
@@ -43,7 +43,7 @@ def as_earlier(variant: Variant, question: Question, value: Number, verdict: str
 
 def continuations(
     variant: Variant, question: Question, key: str, answers: Sequence[Earlier]
-) -> Iterator[tuple[tuple[Earlier, ...], Evaluation]]:
+) -> Iterator[tuple[tuple[Earlier, ...], list[Evaluation]]]:
     """Each subset of the earlier answers that bears on a quantity, with each way to work on from it."""
     working = variant.problem.working
     bearing = [each for each in answers if each.key in working.upstream(key)]
@@ -56,11 +56,7 @@ def continuations(
     for subset in islice(_subsets(working, key, usable, ()), MAX_SUBSETS):
         if any(each in turns for each in subset):
             evaluation = variant.evaluation.overriding({each.key: Num(each.value) for each in subset})
-            try:
-                for outcome in evaluation.outcomes(key):
-                    yield subset, outcome
-            except Undefined:
-                continue
+            yield subset, evaluation.outcomes(key)
 
 
 def _is_allowed_for(variant: Variant, question: Question, earlier: Earlier) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from grader.formula.numbers import Number, Undefined
+from grader.formula.numbers import Number
 from grader.formula.plain import plain_markdown
 from grader.marking.ranges import Ranges, Target
 from grader.phrases import Phrases
@@ -57,10 +57,7 @@ class WrongMethods:
                 )
 
     def _target(self, question: Question, key: str, evaluation: Evaluation) -> Target | None:
-        try:
-            return self._ranges.target(question, key, evaluation)
-        except Undefined:
-            return None
+        return next(self._ranges.targets(question, key, [evaluation]), None)
 
     def _message(self, template: Template) -> str:
         return plain_markdown(
@@ -84,4 +81,4 @@ def clashes(ranges: Ranges, skipped: Collection[Clash] = ()) -> Iterator[Clash]:
 def _clash(right: Target, wrong: Target) -> bool:
     if right.centre == wrong.centre:
         return True
-    return abs(right.centre - wrong.centre) <= right.leeway(wrong.centre) and right.overlaps(wrong)
+    return abs(right.centre - wrong.centre) <= 3 * right.leeway(wrong.centre) and right.overlaps(wrong)

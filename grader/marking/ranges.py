@@ -1,9 +1,20 @@
 """The values that count as one answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
-from grader.formula.numbers import Number, ceil_to, cut_to, exact_decimals, fixed, floor_to, round_to, unit
+from grader.formula.numbers import (
+    Number,
+    Undefined,
+    ceil_to,
+    cut_to,
+    exact_decimals,
+    fixed,
+    floor_to,
+    round_to,
+    unit,
+)
 from grader.marking.typed import Bound, Reading
 from grader.spec.model import Question
 from grader.spec.variant import Variant
@@ -11,7 +22,11 @@ from grader.working.evaluation import Evaluation
 from grader.working.reach import Interval, Reach, Span, merged
 
 _FINE_PIECES = 6
-_TABLE_LEVELS = {Number(each) for each in ["0", "0.00001", "0.0001", "0.0005", "0.001", "0.002", "0.0025", "0.005", "0.01", "0.02", "0.025", "0.04", "0.05", "0.1", "0.15", "0.2", "0.25", "0.3", "0.4", "0.5", "0.8", "0.9", "0.95", "0.975", "0.99", "0.995", "1"]}  # fmt: skip
+_TABLE_LEVELS = {
+    Number(thousandths) / 1000
+    for thousandths in (0, "0.01", "0.1", "0.5", 1, 2, "2.5", 5, 10, 20, 25, 40, 50, 100, 150, 200, 250, 300, 400, 500,
+                        800, 900, 950, 975, 990, 995, 1000)
+}  # fmt: skip
 # Tables differ, but a bound that skips one of these is looser than any table requires.
 _ABOVE = [Number(each) for each in ("0.002", "0.01", "0.05", "0.1", "0.2", "0.5")]
 _BELOW = [Number(each) for each in ("0.001", "0.01", "0.05", "0.1")]
@@ -39,6 +54,12 @@ class Ranges:
         if question not in self._exact:
             self._exact[question] = self.target(question, question.key, self.variant.evaluation)
         return self._exact[question]
+
+    def targets(self, question: Question, key: str, evaluations: Iterable[Evaluation]) -> Iterator["Target"]:
+        """For those in which the quantity has a value."""
+        for evaluation in evaluations:
+            with suppress(Undefined):
+                yield self.target(question, key, evaluation)
 
     def target(self, question: Question, key: str, evaluation: Evaluation) -> "Target":
         """Raises Undefined where the quantity has no value."""
@@ -148,6 +169,6 @@ class Target:
         return {int(self.centre), *map(int, self._reach(1).span(self._key)[0])}
 
     def leeway(self, value: Number) -> Number:
-        """Further than this from a value, no range about that value can reach."""
+        """A generous bound on how far the range of the same steps can reach from another value."""
         scale = max(abs(value / self.centre), 1) if self.centre else 1
-        return abs(value) / 20 + 10 * scale * (self.outer[1] - self.outer[0])
+        return abs(value) / 100 + 5 * scale * (self.outer[1] - self.outer[0])

@@ -179,12 +179,8 @@ def read_choice(text: str, options: Collection[str]) -> int | None:
 
     typed = words(text)
     short = re.sub(r" (the )?(h ?[0o]|null( hypothesis)?)$", "", " ".join(typed)).split()
-    for fits in (
-        lambda each: each == typed,
-        lambda each: each == short,
-        lambda each: each[: len(typed)] == typed,
-    ):
-        numbers = [number for number, option in enumerate(options, 1) if fits(words(option))]
-        if typed and len(numbers) == 1:
-            return numbers[0]
+    known = list(map(words, options))
+    for said, heard in ((typed, known), (short, known), (typed, [each[: len(typed)] for each in known])):
+        if typed and heard.count(said) == 1:
+            return heard.index(said) + 1
     return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed
+from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed, unit
 from grader.formula.plain import plain
 from grader.marking import typed
 from grader.marking.follow import Earlier, as_earlier, continuations
@@ -124,11 +124,7 @@ class Marker:
                 yield self._verdict(question, "correct")
             elif target.is_coarse(answer):
                 yield self._verdict(question, "imprecise", coarse)
-        for used, target in self._continued(question, earlier):
-            if isinstance(answer, Reading) and abs(answer.value - target.centre) > exact.leeway(
-                target.centre
-            ):
-                continue
+        for used, target in self._continued(question, earlier, answer):
             # One stays one under most formulas, so it shows no work.
             is_idle = isinstance(answer, Reading) and abs(answer.value) in (0, 1)
             if is_idle and any(abs(each.value) == 1 and not each.is_correct for each in used):
@@ -140,22 +136,30 @@ class Marker:
                 credit = min(following.credit, question.credit["imprecise"])
                 yield Judgement("imprecise", credit, f"{following.note} {coarse}")
         for method in self._wrong_methods.of(question):
-            is_near = isinstance(answer, Reading) and abs(
-                answer.value - method.target.centre
-            ) <= exact.leeway(method.target.centre)
-            if is_near and method.target.centre != exact.centre and method.target.holds(answer):
+            centre = method.target.centre
+            is_near = isinstance(answer, Reading) and abs(answer.value - centre) <= 5 * exact.leeway(centre)
+            if is_near and centre != exact.centre and method.target.holds(answer):
                 yield Judgement("mistake", method.credit, method.message(), mistake=method.name)
 
     def _continued(
-        self, question: Question, earlier: list[Earlier]
+        self, question: Question, earlier: list[Earlier], near: Reading | Bound | None = None
     ) -> Iterator[tuple[tuple[Earlier, ...], Target]]:
+        """What follows from earlier answers, less what is too far from `near` to be worth a range."""
         usable = [each for each in earlier if each.is_correct or question.follows_through]
+        exact = self.ranges.exact(question)
         for key in (question.key, *question.also_accept):
-            for used, evaluation in continuations(self._variant, question, key, usable):
-                try:
-                    yield used, self.ranges.target(question, key, evaluation)
-                except Undefined:
-                    continue
+            for used, outcomes in continuations(self._variant, question, key, usable):
+                targets = list(self.ranges.targets(question, key, outcomes))
+                if targets and isinstance(near, Reading):
+                    # The right values may happen to need no rounding where the student's own do.
+                    low, high = targets[0].printed
+                    slack = 5 * (high - low) + (0 if near.places is None else unit(near.places))
+                    targets = [
+                        each
+                        for each in targets
+                        if abs(near.value - each.centre) <= exact.leeway(each.centre) + slack
+                    ]
+                yield from ((used, target) for target in targets)
 
     def _following(self, question: Question, used: tuple[Earlier, ...]) -> Judgement:
         named = [each for each in used if not each.is_correct] or used

@@ -205,7 +205,7 @@ def _workable(quantity: Quantity, known: set[str], given: set[str]) -> Quantity 
     direct = [each for each in formulas if given and each.names <= given & known]
     chosen = next(iter(direct or (each for each in formulas if each.names <= known)), None)
     if chosen is None or chosen is quantity.formula:
-        return chosen and quantity
+        return quantity if chosen else None
     others = [route for route in quantity.routes if route.formula is not chosen]
     return replace(quantity, formula=chosen, routes=(Route(quantity.formula), *others))
 

@@ -133,7 +133,7 @@ class QuestionReader:
         formula = self._names.formula(spot["value"] if keys.value else spot, keys.value or keys.id, "number")
         if isinstance(formula, Name) and formula.id in self._working.quantities:
             return formula.id
-        return formula and self._add(f"ask.{keys.id}", keys.id.replace(".", "_").replace("-", "_"), formula)
+        return self._add(f"ask.{keys.id}", re.sub("[.-]", "_", keys.id), formula) if formula else None
 
     def _choice(self, spot: Spot, keys: QuestionKeys) -> str | None:
         options = keys.choices or {}
@@ -151,11 +151,12 @@ class QuestionReader:
             text = {"true": "1", "false": "0"}.get(condition.lower(), condition)
             test = self._names.formula(spot["choices"][option], text, "number")
             formula = test and formula and Call("if", (test, Num(Number(number)), formula))
-        return formula and self._add(f"ask.{keys.id}", "choice", formula)
+        return self._add(f"ask.{keys.id}", "choice", formula) if formula else None
 
     def _other(self, spot: Spot, keys: QuestionKeys, text: str) -> str | None:
         formula = self._names.formula(spot, text, "number")
-        return formula and self._add(f"ask.{keys.id}.{len(self._working.quantities)}", "other", formula)
+        key = f"ask.{keys.id}.{len(self._working.quantities)}"
+        return self._add(key, "other", formula) if formula else None
 
     def _mistakes(self, spot: Spot, keys: QuestionKeys, credit: Number) -> tuple[OwnMistake, ...]:
         mistakes = []

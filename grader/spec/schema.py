@@ -244,7 +244,8 @@ def _report(model: type[Keys], spot: Spot, error: Any) -> None:
     *path, last = error["loc"]
     for step in path:
         spot = spot[step] if step in getattr(spot.value, "places", ()) else spot
-    owner = {"credit": Credit, "mistakes": OwnMistake}.get(path[0], model) if path else model
+    inner: dict[str, type[Keys]] = {"credit": Credit, "mistakes": OwnMistake}
+    owner = inner.get(path[0], model) if path else model
     if error["type"] == "extra_forbidden":
         advice = (
             did_you_mean(last, owner.model_fields) or f" The keys here are {', '.join(owner.model_fields)}."

@@ -46,10 +46,10 @@ def _calculated(function: str) -> Callable[..., Figure | Figures]:
 
 def _round(thing: Any, decimals: Any = 0) -> Figure | Figures:
     places = whole(exact(decimals), "the number of decimals", -30, 30)
-    thing = thing if isinstance(thing, Figure | Figures) else computed(exact(thing))
-    if isinstance(thing, Figures):
-        return Figures(thing.name, tuple(figure.rounded(places) for figure in thing))
-    return thing.rounded(places)
+    shown = thing if isinstance(thing, Figure | Figures) else computed(exact(thing))
+    if isinstance(shown, Figures):
+        return Figures(shown.name, tuple(figure.rounded(places) for figure in shown))
+    return shown.rounded(places)
 
 
 def _format(pattern: str, thing: Any) -> Figure | Figures:

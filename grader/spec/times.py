@@ -33,4 +33,4 @@ def read_moment(text: str, zone: tzinfo | None) -> datetime | None:
         raise GraderError(f"'{text}' is not a real date and time ({error}).") from None
     moment = moment.replace(microsecond=time.max.microsecond)
     zone = moment.tzinfo or (read_zone(named) if named else zone)
-    return zone and moment.replace(tzinfo=zone)
+    return moment.replace(tzinfo=zone) if zone else None

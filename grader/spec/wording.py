@@ -13,7 +13,7 @@ from grader.phrases import Phrases
 from grader.spec.figures import Figure, Figures, computed, exact, given
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
-from grader.spec.template import Template
+from grader.spec.template import BLOCKS, Template
 from grader.working.evaluation import Evaluation
 from grader.working.reach import MAX_BY_HAND
 
@@ -45,7 +45,7 @@ class Wording:
         return text.strip()
 
     def _filled(self, template: Template) -> str:
-        blocks = {"table": self._table, "scatter": self._scatter, "histogram": self._histogram}
+        blocks = {name: getattr(self, f"_{name}") for name in BLOCKS}
         text = template.render(self._value, self._show, blocks)
         text = _SOLVER_VALUE.sub(lambda found: self._solver_value(found[1]), text)
         return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))

@@ -83,7 +83,15 @@ class Evaluation(Scope):
                 for evaluation in list(found):
                     if len(found) < MAX_OUTCOMES or fork == name:
                         found += evaluation._other_results(quantity)
+                if fork != name:  # nobody works on from a negative sum of squares
+                    found = found[:1] + [each for each in found[1:] if each._is_possible(fork)]
         return found
+
+    def _is_possible(self, name: str) -> bool:
+        try:
+            return self.allows(name, self.value(name))
+        except Undefined:
+            return False
 
     def _other_results(self, quantity: Quantity) -> Iterator["Evaluation"]:
         results: list[Number] = []

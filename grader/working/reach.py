@@ -155,25 +155,35 @@ def _inputs(working: Working, names: frozenset[str]) -> tuple[tuple[str, ...], b
     return tuple(sorted(numbers)), any(working.kind(name) == "column" for name in names)
 
 
-def roundings(interval: Interval, decimals: int, finer_places: int = _FINER_PLACES) -> list[Interval]:
+def roundings(interval: Interval, decimals: int) -> list[Interval]:
     """Where an interval goes when rounded to `decimals` or more, and to three significant digits or more."""
     low, high = interval
     if low < 0 < high:
         return [(low * _THIRD_DIGIT, high * _THIRD_DIGIT)]
     first = decimals_for(max(-low, high), decimals)
     found: list[Interval] = []
-    for places in range(first, first + finer_places):
+    for places in range(first, first + _FINER_PLACES):
         down = round_to(low, places)
         up = down if low == high else round_to(high, places)
         if down == low == high:
             return found
         found += [(down, down), (up, up)] if up - down <= unit(places) else [(down, up)]
-    rest = unit(first + finer_places) / 2
+    rest = unit(first + _FINER_PLACES) / 2
     return [*found, (low - rest, high + rest)]
 
 
 def rounded_hull(interval: Interval, decimals: int) -> Interval:
-    return merged([interval, *roundings(interval, decimals, 2)], 1)[0]
+    """One interval around all the roundings. It runs for every term of every sum, so it is found directly."""
+    low, high = interval
+    if low < 0 < high:
+        return low * _THIRD_DIGIT, high * _THIRD_DIGIT
+    places = decimals_for(max(-low, high), decimals)
+    down = round_to(low, places)
+    if down == low == high:
+        return interval
+    # Rounding to further places moves a value by no more than this.
+    finer = unit(places + 1) / 2
+    return min(down, low - finer), max(down if low == high else round_to(high, places), high + finer)
 
 
 def _from_table(interval: Interval, decimals: int) -> Iterable[Interval]:
@@ -213,8 +223,7 @@ class _Corner(Scope):
                 tuple([each - min(half, abs(each) / 200) for each in lows]),
                 tuple([each + min(half, abs(each) / 200) for each in highs]),
             )
-        spans = [rounded_hull((each, each), self._decimals) for each in column]
-        lows, highs = zip(*spans, strict=True)
+        lows, highs = zip(*[rounded_hull((each, each), self._decimals) for each in column], strict=True)
         return column if lows == highs else Band(lows, highs)
 
     def _at(self, formula: Expr, point: Iterable[tuple[str, Number]]) -> list[Number]:
@@ -235,7 +244,7 @@ class _Corner(Scope):
             ]
             ends = list(zip(inputs.values(), rises, strict=True))
             corners = [[interval[rise == way] for interval, rise in ends] for way in (True, False)]
-            corners += zip(*inputs.values(), strict=True)
+            corners += map(list, zip(*inputs.values(), strict=True))
         return [
             result for corner in corners for result in self._at(formula, zip(inputs, corner, strict=True))
         ]
