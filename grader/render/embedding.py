@@ -1,0 +1,87 @@
+"""The part of a bundled font that a PDF carries."""
+
+from functools import cache, lru_cache
+
+import uharfbuzz as hb
+
+from grader.render import fonts
+from grader.render.ink import Glyph
+from grader.render.pdf_objects import Portable, compressed, portable
+
+_ASCII = "".join(map(chr, range(32, 127)))
+# Carried whether used or not, so that most students' fonts are equal and a merged file holds them once.
+_ALWAYS = {fonts.REGULAR: _ASCII + "−", fonts.BOLD: _ASCII, fonts.MATHS: "0123456789.,+−()"}
+
+
+@cache
+def _always(face: str) -> frozenset[Glyph]:
+    characters = _ALWAYS.get(face, "")
+    sizes = (0, 1, 2) if face == fonts.MATHS else (0,)
+    return frozenset(
+        (
+            face,
+            fonts.shape(character, face, {"ssty": size}).glyph_infos[0].codepoint,
+            fonts.as_copied(character),
+        )
+        for character in characters
+        for size in sizes
+    )
+
+
+def embedded(glyphs: set[Glyph]) -> dict[str, Portable]:
+    """A font for each face among these glyphs."""
+    by_face: dict[str, set[Glyph]] = {}
+    for glyph in glyphs:
+        by_face.setdefault(glyph[0], set()).add(glyph)
+    return {face: _font(face, _always(face) | used) for face, used in sorted(by_face.items())}
+
+
+@lru_cache(maxsize=128)
+def _font(face: str, glyphs: frozenset[Glyph]) -> Portable:
+    font = fonts.font(face)
+    texts = {number: text for _, number, text in sorted(glyphs, reverse=True)}
+    numbers = sorted(texts)
+    wanted = hb.SubsetInput()
+    wanted.glyph_set.update(numbers)
+    # Glyphs keep their numbers because the strips, already painted, refer to them.
+    wanted.flags = hb.SubsetFlags.RETAIN_GIDS | hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE
+    wanted.drop_table_tag_set.update([int.from_bytes(tag) for tag in (b"GSUB", b"GPOS", b"GDEF", b"MATH")])
+    program = hb.subset(font.face, wanted).blob.data
+    file = compressed(program, f"/Length1 {len(program)}")
+    name = "/" + "".join(chr(ord("A") + int(digit, 16)) for digit in file.digest[:6]) + f"+STIXTwo-{face}"
+    slant = -12 if fonts.ITALIC in face else 0
+    descriptor = portable(
+        f"<</Type /FontDescriptor /FontName {name} /Flags 6 /FontBBox [-500 -300 1500 1000] /ItalicAngle {slant}"
+        " /Ascent 762 /Descent -238 /CapHeight 657 /StemV 80 /FontFile2 ",
+        file,
+        ">>",
+    )
+    widths = " ".join(f"{number} [{font.get_glyph_h_advance(number)}]" for number in numbers)
+    descendant = portable(
+        f"<</Type /Font /Subtype /CIDFontType2 /BaseFont {name} /CIDToGIDMap /Identity /W [{widths}]"
+        " /CIDSystemInfo <</Registry (Adobe) /Ordering (Identity) /Supplement 0>> /FontDescriptor ",
+        descriptor,
+        ">>",
+    )
+    return portable(
+        f"<</Type /Font /Subtype /Type0 /BaseFont {name} /Encoding /Identity-H /DescendantFonts [",
+        descendant,
+        "] /ToUnicode ",
+        _text_map(texts),
+        ">>",
+    )
+
+
+def _text_map(texts: dict[int, str]) -> Portable:
+    pairs = [f"<{number:04x}> <{text.encode('utf-16-be').hex()}>" for number, text in sorted(texts.items())]
+    lines = [
+        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
+        "/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def",
+        "/CMapName /Adobe-Identity-UCS def /CMapType 2 def",
+        "1 begincodespacerange\n<0000> <ffff>\nendcodespacerange",
+    ]
+    for start in range(0, len(pairs), 100):  # the most that the format allows in one run
+        batch = pairs[start : start + 100]
+        lines += [f"{len(batch)} beginbfchar", *batch, "endbfchar"]
+    lines.append("endcmap CMapName currentdict /CMap defineresource pop end end")
+    return compressed("\n".join(lines).encode())

@@ -1,0 +1,169 @@
+"""Fitting a table to the page: decimal alignment, turning data sideways, wrapping and shrinking."""
+
+from functools import lru_cache
+from itertools import zip_longest
+from math import ceil, floor, inf
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+from grader.content import Table
+from grader.render import fonts
+from grader.render.ink import Box, overlay, shrunk_to
+from grader.render.slots import one_line, printable
+
+_GAP = 1.3
+_SMALLEST_SCALE = 0.8
+_WRAP_WIDTHS = (inf, 24.0, 16.0, 11.0, 7.0)
+_MOST_SIDEWAYS_ROWS = 6
+
+
+class Cell(NamedTuple):
+    source: str
+    width: float
+    box: Box | None  # None where only Pango can set it
+    whole_part: float | None = None  # of a number: the width before its decimal mark
+    wraps: bool = False
+
+
+class Wrapped(NamedTuple):
+    """A cell that is left to the page's own line breaking."""
+
+    source: str
+    width: float
+    indent: float
+
+
+Row = list[Box | Wrapped]
+
+
+class Panel(NamedTuple):
+    """A table, or as many of its columns as fit across the page. Its widths are before scaling."""
+
+    head: Row
+    body: list[Row]
+    foot: Row
+    width: float
+    scale: float = 1.0
+
+
+class _Column(NamedTuple):
+    cells: tuple[Cell, ...]
+    width: float
+    point: float  # where the decimal marks stand
+    flush_left: bool
+
+
+@lru_cache(maxsize=8192)
+def cell(source: str, decimal_mark: str, plain: bool = False) -> Cell:
+    source = printable(source)
+    number = source if plain else source.strip("$")
+    if fonts.NUMBER.fullmatch(number):
+        figures = fonts.figures(number.replace(".", decimal_mark))
+        return Cell(source, figures.width, figures, fonts.figures(number.partition(".")[0]).width)
+    box = (fonts.words(source) if fonts.covers(source) else None) if plain else one_line(source, decimal_mark)
+    guess = sum(1.05 if east_asian_width(character) in "WF" else 0.65 for character in source)
+    only_maths = not plain and source.startswith("$") and source.endswith("$") and source.count("$") == 2
+    return Cell(source, guess if box is None else box.width, box, wraps=not only_maths)
+
+
+def panels(table: Table, room: float, decimal_mark: str, plain: bool = False, labels: int = 1) -> list[Panel]:
+    """`plain` cells are not Markdown. The first `labels` columns are repeated in each panel."""
+    lines = [line for line in (table.header, *table.rows, table.footer) if line]
+    cells = [
+        tuple(cell(source, decimal_mark, plain) for source in column)
+        for column in zip_longest(*lines, fillvalue="")
+    ]
+    if not cells:
+        return []
+    turns = table.is_data and table.header and len(cells) <= min(_MOST_SIDEWAYS_ROWS, len(table.rows))
+    if turns and not table.footer:
+        return _sideways(list(zip(*cells, strict=True)), room)
+    for widest in _WRAP_WIDTHS:
+        columns = [_column(column, min(widest, room / 2), room / 2) for column in cells]
+        if _width(columns) <= room or (plain and widest <= _WRAP_WIDTHS[2]):
+            break
+    fitted = []
+    shrinks = _width(columns) * _SMALLEST_SCALE <= floor(room) - 1
+    for group in [columns] if shrinks else _groups(columns[:labels], columns[labels:], room):
+        rows, width = _rows(group)
+        head = rows.pop(0) if table.header else []
+        foot = rows.pop() if table.footer else []
+        fitted.append(Panel(head, rows, foot, width, _scale(width, room)))
+    return fitted
+
+
+def _sideways(records: list[tuple[Cell, ...]], room: float) -> list[Panel]:
+    names = _column(records[0], room / 4, room / 4)._replace(flush_left=True)
+    columns = [_column(record, room / 4, room / 4, aligned=False) for record in records[1:]]
+    even = max(column.width for column in columns)
+    if _width([names, *columns]) > room or names.width + _GAP + (even + _GAP) * len(columns) <= room:
+        columns = [column._replace(width=even) for column in columns]
+    bands = [_rows(group, sideways=True) for group in _groups([names], columns, room)]
+    return [Panel([], rows, [], bands[0][1], _scale(bands[0][1], room)) for rows, _ in bands]
+
+
+def _scale(width: float, room: float) -> float:
+    return min(1.0, floor(room / width * 50) / 50)
+
+
+def _column(cells: tuple[Cell, ...], wrap_at: float, shrink_at: float, aligned: bool = True) -> _Column:
+    numbers = [(cell.whole_part, cell.width) for cell in cells if cell.whole_part is not None]
+    before = max((whole for whole, _ in numbers), default=0.0)
+    after = max((width - whole for whole, width in numbers), default=0.0)
+    others = [
+        min(cell.width, wrap_at if cell.wraps else shrink_at) for cell in cells if cell.whole_part is None
+    ]
+    width = max([before + after if aligned else max((size for _, size in numbers), default=0.0), *others])
+    flush_left = aligned and not numbers and any(cell.wraps and cell.source for cell in cells[1:])
+    return _Column(cells, width, (width + before - after) / 2, flush_left)
+
+
+def _width(columns: list[_Column]) -> float:
+    return sum(column.width + _GAP for column in columns)
+
+
+def _groups(labels: list[_Column], columns: list[_Column], room: float) -> list[list[_Column]]:
+    """As few groups as fit, and those as even as they can be."""
+
+    def filled(most: float) -> list[list[_Column]]:
+        groups: list[list[_Column]] = [[]]
+        for column in columns:
+            if groups[-1] and (
+                len(groups[-1]) >= most or _width([*labels, *groups[-1], column]) > floor(room)
+            ):
+                groups.append([])
+            groups[-1].append(column)
+        return groups
+
+    fewest = filled(inf)
+    even = filled(ceil(len(columns) / len(fewest)))
+    return [labels + group for group in min(even, fewest, key=len)]
+
+
+def _rows(columns: list[_Column], sideways: bool = False) -> tuple[list[Row], float]:
+    space = fonts.words(" ")  # keeps neighbours apart when they are copied
+    rows = []
+    for cells in zip(*(column.cells for column in columns), strict=True):
+        row: Row = []
+        placed: list[tuple[float, float, Box]] = []
+        x = 0.0
+        for cell, column in zip(cells, columns, strict=True):
+            if cell.box is None or (cell.wraps and cell.width > column.width):
+                row += [overlay(x, placed)] if placed else []
+                row.append(Wrapped(cell.source, round(column.width, 2), _GAP / 2))
+                placed, x = [], 0.0
+                continue
+            box = shrunk_to(cell.box, column.width + 0.01)
+            if column.flush_left:
+                left = x + _GAP / 2
+            elif sideways:
+                left = x + _GAP / 2 + column.width - box.width
+            elif cell.whole_part is None:
+                left = x + (_GAP + column.width - box.width) / 2
+            else:
+                left = x + _GAP / 2 + column.point - cell.whole_part
+            placed += [(left, 0.0, box), (left + box.width, 0.0, space)]
+            x += column.width + _GAP
+        rows.append(row + ([overlay(x, placed)] if placed else []))
+    # Whole ems, so that tables of nearly the same width share a layout.
+    return rows, ceil(_width(columns))
