@@ -32,7 +32,7 @@ _BUNDLED = {
 }
 _NAME = re.compile(r"/([^\s/\[\]<>()]+)")
 _SLOT = re.compile(r"/Slot([0-9]+) Do")
-_COPIED_AS = re.compile(r"^<([0-9a-f]{4})> <([0-9a-f]*)>$", re.MULTILINE)
+_COPIED_AS = re.compile(r"^<(?!0000)([0-9a-f]{4})> <([0-9a-f]*)>$", re.MULTILINE)
 
 
 class Painting(NamedTuple):
