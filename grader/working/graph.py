@@ -34,6 +34,7 @@ class Derivation:
     """Text that is the same for every student, printed once before the first step that rests on it."""
 
     blocks: tuple[Block, ...]
+    leads: bool = False  # it comes before all of a question's steps, since it says which are needed
 
 
 @dataclass(frozen=True)

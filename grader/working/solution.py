@@ -26,7 +26,8 @@ class Solution:
         waiting = [each for each in self._working.steps_for([name]) if each.name not in self._shown]
         if not waiting:
             return [Equation(display.step(self._working.quantities[name], decimals).latex)]
-        blocks: list[Block] = []
+        leading = [each for each in waiting if any(derivation.leads for derivation in each.derivations)]
+        blocks = [block for quantity in leading for block in self._derivations(quantity)]
         for place, quantity in enumerate(waiting):
             is_asked = quantity.name == name
             blocks += self._derivations(quantity)
