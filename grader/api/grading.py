@@ -21,6 +21,7 @@ from grader.api.workers import Progress, Workers, no_progress
 from grader.errors import GraderError
 from grader.exchange.submissions import ReadOptions
 from grader.exchange.writing import csv_bytes
+from grader.report import report_html
 from grader.spec.model import Spec
 from grader.spec.times import read_moment
 from grader.store.folder import digest
@@ -194,6 +195,7 @@ def _write_results(assignment: Assignment, grades: Grades) -> None:
     folder.write("results/grades.csv", csv_bytes(*grade_rows(grades.students)))
     folder.write("results/marks.csv", csv_bytes(*mark_rows(grades.students)))
     folder.write(review.REVIEW, review.review_csv(grades.review))
+    folder.write("results/report.html", report_html(grades, assignment.layout.spec))
     assignment.store.commit()
 
 

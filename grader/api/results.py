@@ -14,7 +14,7 @@ Status = Literal["complete", "incomplete", "missing"]
 _POINT_DECIMALS = 4
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def as_points(amount: Number | Decimal | int) -> Decimal:
     rounded = round_to(Number(*amount.as_integer_ratio()), _POINT_DECIMALS)
     return Decimal(fixed(rounded, exact_decimals(rounded, _POINT_DECIMALS) or 0))

@@ -1,7 +1,7 @@
 """`send`: mail each student their own sheet or feedback, once."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from grader.api.assignment import Assignment, StrPath, now, open_assignment
@@ -23,9 +23,10 @@ class Mailing:
     example: Letter | None = None
 
 
-def address(student: Student) -> str:
-    """Canvas has no email column, but its logins are often addresses."""
-    return student.email or next((each for each in (student.login, student.id) if "@" in each), "")
+def address(student: Student, domain: str = "") -> str:
+    """Canvas and Blackboard export no addresses, but a login often is one, or is one with the domain."""
+    known = student.email or next((each for each in (student.login, student.id) if "@" in each), "")
+    return known or (f"{student.login}@{domain.lstrip('@')}" if domain and student.login else "")
 
 
 def send(
@@ -37,6 +38,7 @@ def send(
     confirm: bool = False,
     subject: str = "",
     message: str = "",
+    domain: str = "",
     students: Collection[str] = (),
     again: bool = False,
     include_incomplete: bool = False,
@@ -45,12 +47,17 @@ def send(
 ) -> Mailing:
     """Without `confirm` this only says what would be sent. A second run sends only what is still owed.
 
-    `students` narrows it to some. `again` also sends what has gone before, or may have.
+    `students` narrows it to some. `again` also sends what has gone before, or may have. `domain` makes
+    addresses of logins where the roster has none.
     """
     with open_assignment(folder, is_trial=not confirm, progress=progress) as assignment:
         mailing = Mailing()
-        owed = _owed(assignment, what, mailing, students, again, include_incomplete)
-        letters = [_letter(assignment, what, parcel, subject, message) for parcel in owed]
+        addresses = {key: address(each, domain) for key, each in assignment.directory.students.items()}
+        owed = _owed(assignment, what, mailing, addresses, students, again, include_incomplete)
+        letters = [
+            _letter(assignment, what, parcel, addresses[parcel.student.id], subject, message)
+            for parcel in owed
+        ]
         mailing.example = letters[0] if letters else None
         if not confirm or not owed:
             mailing.waiting = [(parcel.student, parcel.files) for parcel in owed]
@@ -69,7 +76,13 @@ def send(
 
 
 def _owed(
-    assignment: Assignment, what: What, mailing: Mailing, only: Collection[str], again: bool, incomplete: bool
+    assignment: Assignment,
+    what: What,
+    mailing: Mailing,
+    addresses: Mapping[str, str],
+    only: Collection[str],
+    again: bool,
+    incomplete: bool,
 ) -> list[Parcel]:
     found, mailing.left_out = parcels(assignment, what, incomplete)
     chosen = {assignment.directory.find(each).id for each in only}
@@ -78,7 +91,7 @@ def _owed(
         for each in assignment.store.all(Delivery)
         if each.what == what
     }
-    sharing = Counter(address(each).casefold() for each in assignment.directory.students.values())
+    sharing = Counter(map(str.casefold, addresses.values()))
     owed = []
     for parcel in found:
         student = parcel.student
@@ -89,9 +102,11 @@ def _owed(
             mailing.sent_before += 1
         elif status == "sending":
             mailing.failed.append(_uncertain(student))
-        elif cause := address_problem(address(student)):
-            mailing.failed.append(f"{student.title}: {cause}. Mend the roster and build again.")
-        elif sharing[address(student).casefold()] > 1:
+        elif cause := address_problem(addresses[student.id]):
+            mailing.failed.append(
+                f"{student.title}: {cause}. Mend the roster and build again, or give --domain."
+            )
+        elif sharing[addresses[student.id].casefold()] > 1:
             mailing.failed.append(
                 f"{student.title}: a classmate has the same address. Mend the roster and build again."
             )
@@ -104,7 +119,9 @@ def _uncertain(student: Student) -> str:
     return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
 
 
-def _letter(assignment: Assignment, what: What, parcel: Parcel, subject: str, message: str) -> Letter:
+def _letter(
+    assignment: Assignment, what: What, parcel: Parcel, to: str, subject: str, message: str
+) -> Letter:
     spec, student = assignment.layout.spec, parcel.student
     say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
     if what == "sheets":
@@ -117,7 +134,7 @@ def _letter(assignment: Assignment, what: What, parcel: Parcel, subject: str, me
         usual_subject = say("{title}: your feedback", title=title)
         usual = say("Your feedback for {title} is attached.", title=title)
     body = f"{say('Dear {name},', name=student.name or student.id)}\n\n{message or usual}\n"
-    return Letter(address(student), student.name, subject or usual_subject, body, parcel.contents(assignment))
+    return Letter(to, student.name, subject or usual_subject, body, parcel.contents(assignment))
 
 
 def _deliver(

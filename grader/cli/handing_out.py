@@ -78,6 +78,7 @@ def send(
     ] = "starttls",
     subject: Annotated[str, typer.Option(help="In the place of the usual subject.")] = "",
     message: Annotated[str, typer.Option(help="In the place of the usual text.")] = "",
+    domain: Annotated[str, typer.Option(help="Mail to login@DOMAIN where the roster has no address.")] = "",
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
     ] = None,
@@ -99,7 +100,7 @@ def send(
         mailing = grader.send(
             folder, what, server, sender or user, confirm=confirm, subject=subject, message=message,
             students=student or (), again=again, include_incomplete=include_incomplete, per_minute=per_minute,
-            progress=progress,
+            domain=domain, progress=progress,
         )  # fmt: skip
     if mailing.waiting and (letter := mailing.example):
         say(f"To: {letter.to}\nSubject: {letter.subject}\n\n{letter.body}")

@@ -1,0 +1,106 @@
+from datetime import timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.formula.numbers import Number
+from grader.marking.typed import is_blank, read_answer, read_bound, read_choice
+from grader.marking.verdicts import VERDICTS, Marker
+from grader.phrases import Phrases
+from tests.support import variant_of
+
+READINGS = {
+    "1.6": ["1.6", "1,6", "+1.6", "1.6e0", "8/5", "b1 = 1.6", "≈ 1.6", "~1.6", "1.6 kg", "'1.6", "=1.6", "=8/5",
+            "１．６", "١٫٦", " 1.6\u00a0", "1.6.", "$1.60", "1.60 €", "1 3/5", "1⅗", "160%", "β̂₁ = 8/5 = 1.6",
+            "1.6 m/s²", "1.6kg", "(1.6)", "1.6\u200b", "R² = 1.6", "about 1.6", "\\hat\\beta_1 = 1.6", "2(0.8)"],
+    "1600": ["1.6×10^3", "1.6 x 10^3", "1.6·10³", "1.6*10**3", "1.6E+03", "1 600", "1'600", "1,600.0", "1.600,0"],
+    "-0.00016": ["−1.6×10⁻⁴", "-1.6e-4", "–0,00016", "-.00016", "- 0.00016", "-1.6*10^{-4}"],
+    "1234.5": ["1 234,5", "1\u202f234,5", "1,234.5", "1.234,5"],
+    "1234567": ["1,234,567", "1.234.567", "12,34,567"],
+    "0.123": ["0,123", ",123"],
+    "3": ["sqrt(9)", "√9", "3.", "3,0"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [(text, key) for key, texts in READINGS.items() for text in texts]
+)
+def test_ordinary_ways_to_type_a_number(text, expected):
+    assert [reading.value for reading in read_answer(text)] == [Number(expected)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["nan", "inf", "1_0", "1.6 or 1.7", "1.6, 1.7", "1.6; 1.7", "1.6 1.7", "1.6 or more", "2027-09-20", "9/20/2027",
+     "20.9.2027", "20-Sep", "Sep 20", "10:30", "1/0", "sqrt(-1)", "9^9^9^9", "1e999", "b1", "2 xbar", "2*xbar",
+     "1.6 million", "1.6 ± 0.1", "> 1.6", "1.6 = 1.7", "1.2.3", "idk", "e", "#VALUE!", "seq(1,9)", "1" * 300],
+)  # fmt: skip
+def test_what_is_not_one_number_is_unreadable(text):
+    assert read_answer(text, names={"xbar", "b1"}) == []
+
+
+def test_a_comma_before_three_digits_has_two_readings():
+    assert {reading.value for reading in read_answer("1,234")} == {Number("1.234"), 1234}
+    assert [reading.value for reading in read_answer("1.234")] == [Number("1.234")]
+    assert {reading.value for reading in read_answer("1.234", comma=True)} == {Number("1.234"), 1234}
+
+
+def test_a_percent_sign_adds_nothing_where_the_unit_is_percent():
+    assert read_answer("85.3%", "%") == read_answer("85.3", "%")
+
+
+@pytest.mark.parametrize("text", ["", "  ", "-", "–", "—", "'-"])
+def test_blank(text):
+    assert is_blank(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [("<0.0001", ("0", "0.0001")), ("p < .001", ("0", "0.001")), ("0.01 < p < 0.02", ("0.01", "0.02")),
+     ("0,05 > P > 0,02", ("0.02", "0.05")), ("p-value ≥ 0.1", ("0.1", "1")), ("p = <0.001", ("0", "0.001"))],
+)  # fmt: skip
+def test_bounds(text, ends):
+    bound = read_bound(text)
+    assert (bound.low, bound.high) == tuple(map(Number, ends))
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("reject", 1),
+        ("Reject H0.", 1),
+        ("do not reject", 2),
+        ("DO NOT", 2),
+        ("not reject", None),
+        ("maybe", None),
+    ],
+)
+def test_choices(text, number):
+    assert read_choice(text, ["Reject", "Do not reject"]) == number
+
+
+MARKER = Marker(
+    variant_of("""
+        data: {x: [1, 2, 3, 5, 8], y: [2, 4, 5, 7, 8]}
+        solve: {ols: y ~ x}
+        ask: [xbar, b1, p_b1, {id: choice, choices: {a: p_b1 < 0.05, b: else}}, {id: own, type: formula, value: b1}]
+    """),
+    Phrases(),
+)
+PIECES = st.sampled_from(
+    [*"0123456789.,+-*/^()=<>%e x'[]²√½", "sqrt(", "exp(", "sum(", "999", "10^", "xbar", "ln "]
+)
+
+
+@settings(max_examples=500, deadline=timedelta(seconds=5))
+@given(
+    st.one_of(
+        st.text(max_size=300),
+        st.lists(PIECES, max_size=120).map("".join),
+        st.lists(PIECES, max_size=8).map("".join),
+    )
+)
+def test_no_text_crashes_or_stalls_the_marker(text):
+    judged = MARKER.mark(dict.fromkeys(["xbar", "b1", "p_b1", "choice", "own"], text))
+    assert all(each.verdict in VERDICTS for each in judged.values())
