@@ -7,7 +7,14 @@ from grader.solvers.estimation.method import MethodSteps
 from grader.working.graph import Derivation
 
 _IN_THEORY = {"mean": "E[{}]", "variance": r"\operatorname{{Var}}({})", "square": "E[{}^2]"}
-_SPELLED_OUT = {"m2": "sum((x - xbar)^2) / n", "x_min": "min(x)", "x_max": "max(x)"}
+# A derivation comes before the steps that define these.
+_SPELLED_OUT = {
+    "m2": "sum((x - xbar)^2) / n",
+    "s2": "sum((x - xbar)^2) / (n - 1)",
+    "raw2": "sum(x^2) / n",
+    "x_min": "min(x)",
+    "x_max": "max(x)",
+}
 
 
 def likelihood(steps: MethodSteps) -> Derivation:
@@ -29,7 +36,7 @@ def likelihood(steps: MethodSteps) -> Derivation:
         blocks += _scores(steps, [name for name in steps.model.unknown if name in smooth])
     if not has_boundary:
         blocks += steps.blocks(fit.algebra)
-    return Derivation((*blocks, *_solution(steps), *steps.blocks([fit.why_maximum])))
+    return Derivation((*blocks, *_solution(steps), *steps.blocks([fit.why_maximum])), leads=True)
 
 
 def _scores(steps: MethodSteps, names: list[str]) -> list[Block]:
@@ -55,19 +62,20 @@ def moments(steps: MethodSteps) -> Derivation:
     equations = []
     for moment in fit.matches:
         name, in_sample = _IN_THEORY[moment], SAMPLE_MOMENTS[moment]
-        formula = steps.distribution.moments.get(moment)
-        sides = f"{formula} = {in_sample}" if formula else in_sample
+        spelled_out = _SPELLED_OUT.get(steps.key(in_sample).partition(".")[2])
+        sides = " = ".join(filter(None, [steps.distribution.moments.get(moment), in_sample, spelled_out]))
         equations.append(f"{name.format(steps.symbols['letter'].upper())} = {steps.written(sides)}")
     blocks += map(Equation, equations)
-    return Derivation((*blocks, *steps.blocks(fit.algebra), *_solution(steps)))
+    return Derivation((*blocks, *steps.blocks(fit.algebra), *_solution(steps)), leads=True)
 
 
 def _solution(steps: MethodSteps) -> list[Block]:
     if not all(estimate.formula for estimate in steps.fit.estimates):
         return []
     hats = {name: steps.symbols[f"{name}_hat"] for name in steps.fit.parameters}
+    spelled_out = _SPELLED_OUT | {each.name: each.formula for each in steps.distribution.statistics}
     solved = [
-        f"{hats[each.parameter]} = {steps.written(_SPELLED_OUT.get(each.formula, each.formula), **hats)}"
+        f"{hats[each.parameter]} = {steps.written(spelled_out.get(each.formula, each.formula), **hats)}"
         for each in steps.fit.estimates
     ]
     return [*steps.blocks(["This gives"]), Equation(r", \qquad ".join(solved))]

@@ -144,8 +144,7 @@ def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivatio
         # A step of its own, so that it can be checked before it is called the estimate.
         symbol, why, entries = f"{{{parameters[0].symbol}}}_*", _NEWTON, ["solution"]
     else:
-        hats = r" \\ ".join(steps.about(each) for each in parameters)
-        symbol, entries = rf"\begin{{pmatrix}} {hats} \end{{pmatrix}}", _PAIR
-        why = "There is no closed form, so solve both equations together by Newton's method."
+        symbol, entries = r"\mathbf{v}", _PAIR
+        why = r"No formula solves these, so use Newton's method on both. It settles on the pair $\mathbf{v}$."
     steps.add("solution", root, symbol, why=why, needs=steps.fit.needs, derivations=[derivation])
     return {each.name: steps.formula(entry) for each, entry in zip(parameters, entries, strict=True)}

@@ -68,8 +68,9 @@ class ModelSteps(Steps):
     ) -> None:
         symbol = statistic.symbol.replace("{x}", self.symbols["letter"]) or self.written(statistic.formula)
         self.symbols[statistic.name] = symbol
+        why = "" if statistic.symbol else "Add up over the sample."
         self.add(
-            statistic.name, statistic.formula, symbol, statistic.label, also=statistic.also,
+            statistic.name, statistic.formula, symbol, statistic.label, why, also=statistic.also,
             low=statistic.low, needs=needs, derivations=derivations, exact=statistic.is_exact,
             silent=statistic.is_silent, summary=is_summary,
         )  # fmt: skip

@@ -118,20 +118,22 @@ def add_accuracy(steps: MethodSteps) -> None:
         )
         cause = "the estimator's {} is finite only with {} observations or more".format
         least = accuracy.least_n
+        bias, variance, mse = (rf"\mathrm{{{word}}}({hat})" for word in ("bias", "Var", "MSE"))
+        steps.blanks |= {"bias": f"${bias}$", "variance": f"${variance}$", "mse": f"${mse}$"}
         steps.add(
-            f"bias_{name}", steps.meaning(accuracy.bias, truth), rf"\mathrm{{bias}}({hat})",
-            "The bias of the {method} estimator of {parameter}{where}",
+            f"bias_{name}", steps.meaning(accuracy.bias, truth), bias,
+            "The bias {bias} of the {method} estimator of {parameter}{where}",
             "The bias is the estimator's expected value less the parameter.",
             needs={f"n >= {least - 1}": cause("mean", least - 1)},
         )  # fmt: skip
         steps.add(
-            f"var_{name}", steps.meaning(accuracy.variance, truth), rf"\mathrm{{Var}}({hat})",
-            "The variance of the {method} estimator of {parameter}{where}", low="0",
+            f"var_{name}", steps.meaning(accuracy.variance, truth), variance,
+            "The variance {variance} of the {method} estimator of {parameter}{where}", low="0",
             needs={f"n >= {least}": cause("variance", least)},
         )  # fmt: skip
         steps.add(
-            f"mse_{name}", f"var_{name} + bias_{name}^2", rf"\mathrm{{MSE}}({hat})",
-            "The mean squared error of the {method} estimator of {parameter}{where}",
+            f"mse_{name}", f"var_{name} + bias_{name}^2", mse,
+            "The mean squared error {mse} of the {method} estimator of {parameter}{where}",
             "The mean squared error is the variance plus the squared bias.", low="0",
         )  # fmt: skip
         if accuracy.bias != "0":

@@ -93,7 +93,10 @@ def _add_moments(steps: ModelSteps) -> None:
         "sum_x", "sum(x)", steps.written("sum(x)"), "The sum of {column}",
         silent=steps.model.frequencies is None, summary=True,
     )  # fmt: skip
-    steps.add("xbar", "sum_x / n", mean, "The sample mean", low="min(x)", high="max(x)", summary=True)
+    steps.add(
+        "xbar", "sum_x / n", mean, "The sample mean", "Find the sample mean.", low="min(x)", high="max(x)",
+        summary=True,
+    )  # fmt: skip
     steps.add_statistic(Statistic("sum_x2", "sum(x^2)", label="The sum of the squares", low="0"), True)
     steps.add(
         "raw2", "sum_x2 / n", "m_2'", "The second sample moment about zero",

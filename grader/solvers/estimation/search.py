@@ -146,7 +146,7 @@ def starts(steps: "MethodSteps", variables: Mapping[str, Expr], equations: list[
         height = _likelihood(steps, variables)
     else:
         # Each equation is a moment less its sample value, measured here against the data's size.
-        scales = [steps.formula(scale) for scale in ("raw2", "raw2^2")]
+        scales = [steps.formula(scale) for scale in ("mean(x^2)", "mean(x^2)^2")]
         misses = [
             Call("/", (Call("^", (each, Num(Number(2)))), scale))
             for each, scale in zip(equations, scales, strict=False)

@@ -11,6 +11,7 @@ class Findings:
     statistics: list[Statistic] = field(default_factory=list)
     loglik: str = ""
     scores: dict[str, str] = field(default_factory=dict)
+    concavity: str = ""  # the second derivative, where it is certain to be negative
     information: dict[str, str] = field(default_factory=dict)
     is_information_observed: bool = False
     mle: list[Estimate] = field(default_factory=list)

@@ -6,6 +6,7 @@ import re
 from grader.formula.evaluate import Scope
 from grader.formula.parser import parse
 from grader.formula.tree import CONSTANTS, Name
+from grader.solvers.distributions.common import CONCAVE
 from grader.solvers.distributions.declaration import SAMPLE_MOMENTS, Estimate, Fit, Moment, Statistic
 from grader.solvers.distributions.floats import in_floats
 from grader.solvers.distributions.own.density import Density
@@ -39,6 +40,8 @@ def by_likelihood(density: Density, findings: Findings) -> tuple[Fit, ...]:
     ]
     is_smooth = not all(each.is_on_boundary for each in findings.mle)
     why = "A zero score alone proves no maximum, but a numerical search of the range finds nothing higher."
+    if findings.concavity:
+        why = CONCAVE.format(findings.concavity)
     checks = {feasible(density): "the estimate gives a distribution under which these data cannot occur"}
     return (Fit(tuple(findings.mle), tuple(algebra), why * is_smooth, checks=checks),)
 

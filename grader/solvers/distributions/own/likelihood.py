@@ -58,7 +58,7 @@ class Likelihood:
         symbol = sympy.Symbol(f"count_{place + 1}", positive=True)
         written = f"{float(value):g}"
         self._statistics[symbol] = Statistic(
-            symbol.name, f"sum(x == {value})", f"n_{{{written}}}", is_exact=True
+            symbol.name, f"sum(x == {value})", f"n_{{{written}}}", is_exact=True, is_silent=True
         )
         return symbol
 
@@ -106,6 +106,8 @@ class Likelihood:
         if not self._density.moving:
             self._find_information(findings)
         findings.mle = boundary + ((smooth and self._closed(smooth, boundary)) or iterated)
+        if len(parameters) == 1 and not boundary and all(_is_concave(log, *parameters) for log in self._logs):
+            findings.concavity = to_text(self._derivative(*parameters, *parameters), typical)
         findings.statistics = list(self._statistics.values())
 
     def _on_boundary(self, parameter: Symbolic) -> Estimate | None:
@@ -194,3 +196,8 @@ class Likelihood:
         if not curvatures[0].has(self._x):
             return tidied(curvatures[0])
         return self._family.expectation(curvatures[0])
+
+
+def _is_concave(log: Symbolic, parameter: Symbolic) -> bool:
+    """Only where SymPy can prove it."""
+    return all(part.is_nonnegative for part in sympy.fraction(sympy.factor(-log.diff(parameter, 2))))
