@@ -1,0 +1,113 @@
+# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+title: "Homework 7: Densities without a name"
+seed: own-densities
+distributions:
+  power:
+    pdf: (theta + 1) * x^theta
+    support: [0, 1]
+    parameters: {theta: [-1, inf]}
+  radial:
+    pdf: x / theta * exp(-x^2 / (2 * theta))
+    support: [0, inf]
+    parameters: {theta: [0, inf]}
+  genotype:
+    pmf: {0: (1 - theta)^2, 1: 2 * theta * (1 - theta), 2: theta^2}
+    parameters: {theta: [0, 1]}
+  delayed:
+    pdf: rate * exp(-rate * (x - start))
+    support: [start, inf]
+    parameters: {rate: [0, inf], start: [-inf, inf]}
+problems:
+  - id: power-density
+    title: Battery charge
+    text: |
+      When a hire scooter is picked up, the share $X$ of its battery that is charged has the density
+      $f(x) = (\theta + 1)\,x^\theta$ for $0 < x < 1$, where $\theta > -1$. A random sample of {{ n }} gave
+
+      {{ x }}.
+    data:
+      n: 6
+      x: round(power(uniform(1.5, 3), n), 2)
+    solve: {mle: x ~ power, mom: x ~ power}
+    require: [all(0 < x < 1), 1 < mle.theta_hat < 4, mom.theta_hat > 1]
+    decimals: 4
+    ask:
+      - id: estimator
+        type: formula
+        value: mle.theta_hat
+        prompt: Give the maximum likelihood estimator of $\theta$ as a formula in `n` and `x`. Write `sum(…)` for a sum.
+      - {id: by_likelihood, value: mle.theta_hat, prompt: Its value for these data}
+      - {id: by_moments, value: mom.theta_hat}
+
+  - id: radial-density
+    title: Landing a drone
+    text: |
+      A drone lands a distance $X$, in decimetres, from the centre of its pad. The density is
+      $f(x) = \frac{x}{\theta}\,e^{-x^2 / (2\theta)}$ for $x > 0$, where $\theta > 0$. In {{ n }} independent
+      landings the distances were
+
+      {{ x }}.
+    data:
+      n: 8
+      x: round(radial(uniform(4, 12), n), 1)
+      pad: integer(4, 6)
+    solve: {mle: x ~ radial}
+    require: [all(x > 0), 4 < theta_hat < 14]
+    ask:
+      - theta_hat
+      - se_theta
+      - id: on_pad
+        prompt: Find the maximum likelihood estimate of the probability of landing within {{ pad }} dm of the centre.
+        value: 1 - exp(-pad^2 / (2 * theta_hat))
+        decimals: 4
+
+  - id: genotype-counts
+    title: Snail shells
+    text: |
+      A snail carries 0, 1 or 2 copies of a gene for a banded shell, with probabilities $(1 - \theta)^2$,
+      $2\theta(1 - \theta)$ and $\theta^2$. A random sample of {{ n }} snails gave these counts.
+
+      {{ table(x, snails, headers=["Copies", "Snails"]) }}
+    data:
+      copies: genotype(uniform(0.25, 0.45), integer(60, 140))
+      x: [0, 1, 2]
+      snails: tally(copies, x)
+    solve: {mle: x ~ genotype, freq: snails}
+    require: [all(snails > 3)]
+    decimals: 4
+    ask:
+      - theta_hat
+      - {id: se_theta, decimals: 5}
+      - id: expected
+        prompt: How many of the {{ n }} snails does the fitted model expect to carry exactly one copy?
+        value: 2 * n * theta_hat * (1 - theta_hat)
+        unit: snails
+        decimals: 3
+        mistakes:
+          - {value: n * theta_hat * (1 - theta_hat), message: "The one copy can come from either parent, which gives a factor of 2."}
+
+  - id: delayed-density
+    title: Server replies
+    text: |
+      A server's reply takes a fixed travel time $a$ and then a random time in a queue. The total $X$, in
+      milliseconds, has the density $f(x) = \lambda\,e^{-\lambda (x - a)}$ for $x \ge a$. A random sample of
+      {{ n }} replies took
+
+      {{ x }}.
+    data:
+      n: 8
+      x: round(delayed(1 / uniform(4, 8), uniform(15, 40), n), 1)
+    solve: {mle: x ~ delayed}
+    require: [0.11 < rate_hat < 0.4]
+    decimals: 4
+    ask:
+      - {id: start_hat, prompt: The maximum likelihood estimate of $a$, unit: ms, decimals: 1}
+      - {id: rate_hat, prompt: The maximum likelihood estimate of $\lambda$, unit: per ms}
+      - id: boundary
+        type: manual
+        points: 2
+        prompt: Why can the estimate of $a$ not be found by setting a derivative to zero?
+        answer: >-
+          The log-likelihood rises steadily with $a$, at the rate $n\lambda$, until $a$ reaches the smallest
+          observation. Beyond that the likelihood is zero. So the maximum is at the edge, where the derivative is
+          not zero.
