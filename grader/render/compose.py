@@ -1,5 +1,6 @@
 """From a paper to its strips: which template sets what, and what stays on one page."""
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -17,6 +18,7 @@ from grader.render.strips import Strip, filled, kept
 
 _LONGEST_UNBROKEN_TABLE = 14
 _WIDEST_ANSWER = 15.0
+_HYPHEN_FOR_MINUS = re.compile(r"(?<!\w)-(?=[0-9])")
 
 
 class Composer:
@@ -135,11 +137,7 @@ class Composer:
             fonts.figures(self._say.number(solution.answer)) if is_number else one_line(solution.answer, mark)
         )
         answer = slots.last(box) if box and box.width <= _WIDEST_ANSWER else slots.markdown(solution.answer)
-        accepted = slots.line(
-            solution.accepted.replace("-", "−")
-            if fonts.NUMBER.search(solution.accepted)
-            else solution.accepted
-        )
+        accepted = slots.line(_HYPHEN_FOR_MINUS.sub("−", solution.accepted))
         return self._set("answer.html", "step", slots, answer=answer, accepted=accepted)
 
     def _blocks(self, blocks: Iterable[Block], place: str) -> list[Strip]:

@@ -51,8 +51,8 @@ def _font(face: str, glyphs: frozenset[Glyph]) -> Portable:
     name = "/" + "".join(chr(ord("A") + int(digit, 16)) for digit in file.digest[:6]) + f"+STIXTwo-{face}"
     slant = -12 if fonts.ITALIC in face else 0
     descriptor = portable(
-        f"<</Type /FontDescriptor /FontName {name} /Flags 6 /FontBBox [-500 -300 1500 1000] /ItalicAngle {slant}"
-        " /Ascent 762 /Descent -238 /CapHeight 657 /StemV 80 /FontFile2 ",
+        f"<</Type /FontDescriptor /FontName {name} /Flags 6 /FontBBox [-500 -300 1500 1000] "
+        f"/ItalicAngle {slant} /Ascent 762 /Descent -238 /CapHeight 657 /StemV 80 /FontFile2 ",
         file,
         ">>",
     )

@@ -1,4 +1,4 @@
-"""WeasyPrint lays out and paints each distinct piece of HTML once. The painting is kept, with its slots open."""
+"""WeasyPrint lays out and paints each distinct piece of HTML once, and its slots are kept open."""
 
 import io
 import logging

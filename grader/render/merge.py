@@ -22,7 +22,7 @@ class _Bookmark(NamedTuple):
 
 
 def merge(parts: Sequence[tuple[str, str, Path]], out: Path) -> None:
-    """Each part is a section, a bookmark's title and a PDF. Each starts on a new leaf, and loses its fields."""
+    """A part is a section, a bookmark's title and a PDF. Each starts a new leaf and loses its fields."""
     pdf = pydyf.PDF()
     with replacing(out) as scratch, TemporaryFile(dir=out.parent) as spool:
 

@@ -1,4 +1,4 @@
-"""What goes on paper, as plain data. Fields called Markdown are already translated; all others are plain text."""
+"""What goes on paper. Fields called Markdown are already translated; all others are plain text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 import pikepdf
 import pydyf
@@ -12,7 +13,7 @@ import pydyf
 _REFERENCE = re.compile(rb"(?<= )([0-9]+) 0 R\b")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Portable:
     """Its source is `pieces`, with a reference to a child between each two."""
 
@@ -20,6 +21,10 @@ class Portable:
     pieces: tuple[bytes, ...] = field(compare=False)
     children: tuple["Portable", ...] = field(compare=False)
     stream: bytes | None = field(compare=False)
+
+
+# However many remembered layouts hold the same logo, it is in memory once.
+_IN_USE: WeakValueDictionary[str, Portable] = WeakValueDictionary()
 
 
 def portable(*parts: str | bytes | Portable, stream: bytes | None = None) -> Portable:
@@ -33,7 +38,8 @@ def portable(*parts: str | bytes | Portable, stream: bytes | None = None) -> Por
             pieces[-1] += part.encode() if isinstance(part, str) else part
     digest = hashlib.sha1(b"\0".join(pieces) + "".join(child.digest for child in children).encode())
     digest.update(stream or b"")
-    return Portable(digest.hexdigest(), tuple(pieces), tuple(children), stream)
+    made = Portable(digest.hexdigest(), tuple(pieces), tuple(children), stream)
+    return _IN_USE.setdefault(made.digest, made)
 
 
 def compressed(content: bytes, *entries: str | bytes | Portable) -> Portable:

@@ -139,9 +139,8 @@ def svg(plot: Plot, say: Phrases) -> str:
         path = " ".join("M" + " L".join(at(*point) for point in line) for line in layer.lines)
         dashes = f' stroke-dasharray="{_DASH * unit:.1f}"' if layer.dashed else ""
         fill = "#d9d9d9" if layer.shaded else "none"
-        parts.append(
-            f'<path d="{path}" fill="{fill}" stroke="black" stroke-width="{layer.thickness * unit:.1f}"{dashes}/>'
-        )
+        stroke = f'stroke="black" stroke-width="{layer.thickness * unit:.1f}"{dashes}'
+        parts.append(f'<path d="{path}" fill="{fill}" {stroke}/>')
     parts += map(text, labels)
     parts.append(text(_Label((_LEFT + _RIGHT) / 2, -1.1, _plain(plot.x_label, say), 0.5, 1.0)))
     parts.append(text(_Label(-0.4, (_BOTTOM + _TOP) / 2, _plain(plot.y_label, say), 0.5, 1.0), turn=-90))

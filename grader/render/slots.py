@@ -57,7 +57,7 @@ class Slots:
         box = fonts.words(text, face)
         if box.width > _LONGEST_LINE:
             return escape(text)
-        width = _rounded_up(box.width + 1, _LINE_STEP)
+        width = _rounded_up(box.width, _LINE_STEP)
         box = beside([Box(width - box.width), box]) if flush_right else box
         return self.add(Box(width, marks=box.marks))
 

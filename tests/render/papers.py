@@ -12,9 +12,7 @@ LOOK = Look("Homework 1", "STAT 201", "5 March, 17:00", "Show your working. Roun
 NAMES = ("José Álvarez Muñoz", "Nguyễn Thị Hằng", "Анна Петрова", "Γιώργος Παππάς", "Ann Lee", "Sam O'Neil")
 DERIVATION = (
     Prose(r"Take logarithms of the likelihood, and set each derivative of $\ell$ to zero."),
-    Equation(
-        r"L(\mu,\sigma^2)=\prod_{i=1}^n\frac{1}{\sqrt{2\pi\sigma^2}}\exp\left(-\frac{(x_i-\mu)^2}{2\sigma^2}\right)"
-    ),
+    Equation(r"L=\prod_{i=1}^n\frac{1}{\sqrt{2\pi\sigma^2}}\exp\left(-\frac{(x_i-\mu)^2}{2\sigma^2}\right)"),
     Equation(
         r"\ell(\mu,\sigma^2)=-\frac n2\ln(2\pi)-\frac n2\ln\sigma^2-\frac1{2\sigma^2}\sum_{i=1}^n(x_i-\mu)^2"
     ),

@@ -5,9 +5,10 @@ from functools import lru_cache
 from grader.errors import GraderError
 from grader.render.ink import Box, beside, shrunk_to
 from grader.render.maths.shapes import DISPLAY, TEXT, Style
+from grader.render.maths.spacing import Atom
 from grader.render.maths.symbols import BINARY, CLOSE, OPEN, PUNCTUATION, RELATION, SPACE
 from grader.render.maths.tokens import LatexError, parse
-from grader.render.maths.typeset import Atom, spaced_atoms
+from grader.render.maths.typeset import spaced_atoms
 
 _INDENT = 2.0
 _LONGEST_UNBROKEN_INLINE = 12.0

@@ -54,7 +54,13 @@ def character(text: str, level: int) -> Box:
         return scaled(fonts.words(text), _SIZES[level])
     # The font has sturdier forms for small sizes.
     number = fonts.shape(text, MATHS, {"ssty": max(0, level - TEXT)}).glyph_infos[0].codepoint
-    return scaled(_glyph(number, text), _SIZES[level])
+    box = _glyph(number, text)
+    extents = fonts.font(MATHS).get_glyph_extents(number)
+    # The tail of a β or an f would run into what comes before.
+    if extents and extents.x_bearing < 0 and text.isalpha():
+        tail = -extents.x_bearing / UNITS
+        box = beside([Box(tail), box])._replace(lean=box.lean, accent_at=(box.accent_at or 0) + tail)
+    return scaled(box, _SIZES[level])
 
 
 def stretched(text: str, length: float, style: Style, direction: str = "TTB") -> Box:

@@ -3,20 +3,16 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
 
 from grader.render import fonts
 from grader.render.ink import Box, beside, overlay, scaled
 from grader.render.maths import shapes
 from grader.render.maths import symbols as kinds
 from grader.render.maths.shapes import DISPLAY, SCRIPT, SMALLEST, TEXT, Style
-from grader.render.maths.symbols import BINARY, CLOSE, INNER, OPEN, OPERATOR, ORDINARY, RELATION, SPACE
+from grader.render.maths.spacing import Atom, spaced
+from grader.render.maths.symbols import BINARY, CLOSE, OPEN, OPERATOR, ORDINARY, RELATION, SPACE
 from grader.render.maths.tokens import Group, Item, Items, LatexError, Reader, source, split
 
-_ORDER = (ORDINARY, OPERATOR, BINARY, RELATION, OPEN, CLOSE, kinds.PUNCTUATION, INNER)
-# Eighteenths of an em between a kind (row) and the next (column).
-_GAPS = ("03450003", "33050003", "44004004", "55005005", "00000000", "03450003", "33033333", "33453033")
-_MAKES_A_SIGN = (None, OPERATOR, BINARY, RELATION, OPEN, kinds.PUNCTUATION)
 _LEVELS = {
     r"\displaystyle": DISPLAY,
     r"\textstyle": TEXT,
@@ -45,12 +41,6 @@ _LENGTH = re.compile(r"(-?[0-9]*\.?[0-9]+) ?(em|ex|pt|mm|cm|in|mu)")
 _EMS = {"em": 1, "ex": 0.47, "pt": 0.091, "mm": 0.26, "cm": 2.6, "in": 6.5, "mu": 1 / 18}
 
 
-class Atom(NamedTuple):
-    kind: str
-    box: Box
-    has_limits: bool = False
-
-
 @lru_cache(maxsize=4096)
 def typeset(items: Items, style: Style) -> Box:
     return beside([atom.box for atom in spaced_atoms(items, style)])
@@ -62,29 +52,7 @@ def spaced_atoms(items: Items, style: Style) -> list[Atom]:
     for infix, command in ((r"\over", r"\frac"), (r"\choose", r"\binom")):
         if infix in items:
             items = (command, *(Group("{", half) for half in split(items, infix)))
-    return _spaced(_atoms(Reader(items), style), style)
-
-
-def _spaced(atoms: list[Atom], style: Style) -> list[Atom]:
-    row = []
-    before = None
-    for place, atom in enumerate(atoms):
-        if atom.kind == SPACE:
-            row.append(atom)
-            continue
-        if atom.kind == BINARY and (
-            before in _MAKES_A_SIGN or place + 1 == len(atoms) or atoms[place + 1].kind in (RELATION, CLOSE)
-        ):
-            atom = Atom(ORDINARY, atom.box)
-        if before:
-            gap = int(_GAPS[_ORDER.index(before)][_ORDER.index(atom.kind)])
-            if gap and (style.level < SCRIPT or (gap == 3 and OPERATOR in (before, atom.kind))):
-                row.append(Atom(SPACE, Box(gap / 18 * style.size)))
-        row.append(atom)
-        if atom.box.lean and atom.kind == ORDINARY and len(atoms) > 1:
-            row.append(Atom(SPACE, Box(atom.box.lean)))
-        before = atom.kind
-    return row
+    return spaced(_atoms(Reader(items), style), style)
 
 
 def _atoms(reader: Reader, style: Style) -> list[Atom]:
