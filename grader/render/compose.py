@@ -108,7 +108,9 @@ class Composer:
         # The prompt is passed apart, so that its numbers do not tell one layout from another.
         shown = replace(asked, prompt="", points=self._say.number(asked.points))
         strips = self._set("question.html", "", slots, kind=kind, asked=shown, prompt=prompt)
-        return [strip._replace(asks=asked) for strip in strips] if kind == "sheet" else strips
+        # Room for an essay may run over pages, but its field is only on the first of them.
+        first = next((strip for strip in strips if strip.painting.field and kind == "sheet"), None)
+        return [strip._replace(asks=asked) if strip is first else strip for strip in strips]
 
     def _mark(self, marked: Marked, asked: Asked) -> list[Strip]:
         slots = self._slots()

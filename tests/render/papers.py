@@ -17,9 +17,7 @@ DERIVATION = (
         r"\ell(\mu,\sigma^2)=-\frac n2\ln(2\pi)-\frac n2\ln\sigma^2-\frac1{2\sigma^2}\sum_{i=1}^n(x_i-\mu)^2"
     ),
     Equation(r"\frac{\partial\ell}{\partial\mu}=\frac1{\sigma^2}\sum_{i=1}^n(x_i-\mu)=0\iff\hat\mu=\bar x"),
-    Equation(
-        r"\frac{\partial\ell}{\partial\sigma^2}=-\frac n{2\sigma^2}+\frac1{2\sigma^4}\sum_{i=1}^n(x_i-\mu)^2=0"
-    ),
+    Equation(r"\frac{\partial\ell}{\partial\sigma^2}=-\frac n{2\sigma^2}+\frac1{2\sigma^4}\sum(x_i-\mu)^2=0"),
     Equation(r"\operatorname{E}[X]=\alpha\theta,\qquad\operatorname{Var}(X)=\alpha\theta^2"),
 )
 

@@ -131,6 +131,15 @@ def test_a_sheet_filled_through_pdfium_reads_back(printer: Printer) -> None:
     assert values == [("1a", "−1,5 (kg)"), ("1b", "Не отвергать"), ("1c", "Két sor\r\nβ > 0")]
 
 
+def test_text_and_room_longer_than_a_page(printer: Printer) -> None:
+    numbers = [f"{n}.5" for n in range(900)]
+    essay = Part(Asked("1a", "Discuss", "5", "manual", lines=50))
+    pdf = printer.pdf(with_text(Prose(", ".join(numbers)), parts=(essay,)))
+    assert set(" ".join(texts(pdf)).replace(",", "").split()) >= set(numbers)
+    with pikepdf.open(io.BytesIO(pdf)) as opened:
+        assert [str(field.T) for field in opened.Root.AcroForm.Fields] == ["1a"]
+
+
 def test_names_print_from_bundled_fonts(printer: Printer) -> None:
     for seed, name in enumerate(NAMES):
         pdf = printer.pdf(replace(with_text(), student=Student(str(seed), name)))
