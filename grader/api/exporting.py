@@ -88,7 +88,9 @@ def export(
 def _quiz(
     assignment: Assignment, to: str, variants: int | None, workers: Workers
 ) -> tuple[bytes, int, list[str]]:
-    raise NotImplementedError
+    from grader.api.quizzes import export_quiz  # it draws plots, which other exports need not load
+
+    return export_quiz(assignment, to, variants, workers)
 
 
 def _grades(

@@ -1,0 +1,143 @@
+"""One variant as an online quiz shows and marks it."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from itertools import zip_longest
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from grader.api.assignment import Layout
+from grader.api.papers import ProblemWriter, escaped
+from grader.api.screening import as_json
+from grader.content import Block, Plot, Prose
+from grader.exchange.quizzes.model import FILES, Band, Choice, Html, Numeric, Part, QuizVariant
+from grader.exchange.writing import plain_csv
+from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
+from grader.formula.plain import plain_markdown
+from grader.marking.mistakes import WrongMethods
+from grader.marking.ranges import Target
+from grader.marking.verdicts import Marker
+from grader.render import bitmaps, pages
+from grader.render.markup import to_html
+from grader.spec.model import Question, Spec
+from grader.spec.variant import Variant
+from grader.working.reach import Interval
+
+# Irrational ends are rounded inward, this many places beyond those that were asked for.
+_EXTRA_PLACES = 4
+# Neither system keeps a style sheet.
+_TABLE = '<table border="1" cellpadding="4" style="border-collapse:collapse;margin-bottom:1em">'
+
+
+def _file_name(stem: str, content: bytes, suffix: str) -> str:
+    return f"{stem}-{hashlib.sha256(content).hexdigest()[:12]}{suffix}"
+
+
+def html_of(blocks: Iterable[Block], spec: Spec) -> Html:
+    files = {}
+
+    def attach(stem: str, content: bytes, suffix: str) -> str:
+        name = _file_name(stem, content, suffix)
+        files[name] = content
+        return FILES + name
+
+    def maths(latex: str, is_displayed: bool) -> str:
+        text = escape(" ".join(latex.split()), quote=False)
+        return f"$${text}$$" if is_displayed else rf"\({text}\)"
+
+    def image(address: str) -> str:
+        path = address if address in spec.assets else unquote(address)
+        if path not in spec.assets:
+            return address
+        return attach("image", spec.assets[path], PurePosixPath(path).suffix.lower())
+
+    def plot(drawn: Plot) -> str:
+        address = attach("plot", bitmaps.png(drawn, spec.say), ".png")
+        axes = escape(plain_markdown(f"{drawn.x_label}, {drawn.y_label}"))
+        return f'<img src="{address}" alt="{axes}" width="{bitmaps.WIDTH_IN_PAGE}">'
+
+    return Html(to_html(blocks, spec.say, maths, image, plot).replace("<table>", _TABLE), files)
+
+
+def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]) -> QuizVariant:
+    spec = layout.spec
+    data_file = _file_name("data", f"{variant.problem.id}{as_json(variant.data)}".encode(), ".csv")
+    writer, marker = ProblemWriter(layout, variant, data_file), Marker(variant, spec.say)
+    solutions = writer.solutions(questions)
+
+    def html(blocks: Iterable[Block]) -> Html:
+        made, mention = html_of(blocks, spec), f"<code>{data_file}</code>"
+        if mention not in made.text:
+            return made
+        columns = writer.wording.long_columns
+        table = plain_csv([list(columns), *zip_longest(*columns.values(), fillvalue="")], bom=False)
+        text = made.text.replace(mention, f'<a href="{FILES}{data_file}">{data_file}</a>')
+        return Html(text, {**made.files, data_file: table})
+
+    parts = [
+        Part(
+            writer.asked[question].label,
+            html([_prompt(writer.asked[question])]),
+            question.points,
+            _choice(marker, question) if question.kind == "choice" else _numeric(marker, question, spec),
+            question.credit["wrong"],
+            html(_worked(solutions[question], spec)),
+            html(_worked(writer.solutions([question])[question], spec)),
+        )
+        for question in questions
+    ]
+    return QuizVariant(html(writer.text), tuple(parts))
+
+
+def _prompt(asked: pages.Asked) -> Prose:
+    hint = escaped(", ".join(filter(None, (asked.unit, asked.hint))))
+    return Prose(f"**{asked.label}** {asked.prompt}" + (f" ({hint})" if hint else ""))
+
+
+def _worked(solution: pages.Solution, spec: Spec) -> list[Block]:
+    accepted = f" ({solution.accepted})" if solution.accepted else ""
+    return [*solution.steps, Prose(f"**{spec.say('Answer')}**: {solution.answer}{accepted}")]
+
+
+def _choice(marker: Marker, question: Question) -> Choice:
+    right = marker.ranges.exact(question).options()
+    return Choice(tuple((text, number in right) for number, text in enumerate(question.choices, 1)))
+
+
+def _numeric(marker: Marker, question: Question, spec: Spec) -> Numeric:
+    ranges = marker.ranges
+    exact, decimals = ranges.exact(question), ranges.variant.decimals(question)
+    right = [
+        exact,
+        *(ranges.target(question, key, ranges.variant.evaluation) for key in question.also_accept),
+    ]
+    bands = [Band(*ends, "correct", ONE) for each in right for ends in _pieces(each, each.outer, decimals)]
+    bands += _imprecise(marker, question, right, spec)
+    for method in WrongMethods(ranges, spec.say).of(question):
+        centre = method.target.centre
+        if centre != exact.centre:
+            near = centre - exact.leeway(centre), centre + exact.leeway(centre)
+            pieces = _pieces(method.target, near, decimals)
+            bands += [Band(*ends, "mistake", method.credit, method.message()) for ends in pieces]
+    # The checker's rule: the verdict that is worth most wins, and then the earlier.
+    bands.sort(key=lambda band: -band.credit)
+    return Numeric(round_to(exact.centre, decimals), decimals, tuple(dict.fromkeys(bands)))
+
+
+def _pieces(target: Target, within: Interval, decimals: int) -> Iterator[tuple[Number, Number]]:
+    for low, high in target.accepted:
+        low = ceil_to(max(low, within[0], target.outer[0]), decimals + _EXTRA_PLACES)
+        high = floor_to(min(high, within[1], target.outer[1]), decimals + _EXTRA_PLACES)
+        if low <= high:
+            yield low, high
+
+
+def _imprecise(marker: Marker, question: Question, right: Sequence[Target], spec: Spec) -> Iterator[Band]:
+    """A quiz sees only values, so each shorter rounding that the checker calls imprecise is listed."""
+    values = [value for target in right for value in (target.centre, *target.printed)]
+    places = range(marker.ranges.variant.decimals(question))
+    for text in dict.fromkeys(fixed(value, count) for count in places for value in values):
+        judged = marker.mark({question.id: spec.say.number(text)})[question.id]
+        if judged.verdict == "imprecise":
+            yield Band(Number(text), Number(text), "imprecise", judged.credit, judged.note)
