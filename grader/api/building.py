@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from itertools import zip_longest
 from pathlib import Path
 
 from grader.api.assignment import Assignment, Handout, Layout, StrPath, open_assignment
@@ -17,7 +16,7 @@ from grader.content import Table
 from grader.errors import GraderError
 from grader.exchange.matching import identifier_key
 from grader.exchange.roster import read_roster
-from grader.exchange.writing import csv_bytes, plain_csv
+from grader.exchange.writing import csv_bytes
 from grader.formula.plain import plain_markdown
 from grader.people import Student, sheet_code
 from grader.store.folder import TEMPLATE, Folder, digest
@@ -257,12 +256,8 @@ def _write_long_data(folder: Folder, layout: Layout, handouts: Sequence[Handout]
             name, inputs = data_file(handout, problem), paper_inputs(layout, handout)
             if folder.is_current(name, inputs):
                 wanted.add(name)
-            elif columns := ProblemWriter(layout, handout.variant(problem)).wording.long_columns:
-                folder.write(
-                    name,
-                    plain_csv([list(columns), *zip_longest(*columns.values(), fillvalue="")], bom=False),
-                    inputs,
-                )
+            elif table := ProblemWriter(layout, handout.variant(problem)).long_data():
+                folder.write(name, table, inputs)
                 wanted.add(name)
     for name in folder.written_in("sheets"):
         if name.endswith(".csv") and name not in wanted:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.api.assignment import Layout, StrPath
 from grader.api.papers import ProblemWriter
-from grader.api.screening import Pilot, Screen, as_json, described, pilot
+from grader.api.screening import Pilot, Screen, as_json, described, pilot, typesetting_problem
 from grader.api.sources import Sources
 from grader.api.workers import Progress, Workers, no_progress
 from grader.errors import GraderError
@@ -16,7 +16,7 @@ from grader.formula.numbers import Number, unit
 from grader.marking.mistakes import Clash
 from grader.marking.verdicts import Marker
 from grader.spec.model import Problem, Question
-from grader.spec.source import Fault, SpecError
+from grader.spec.source import Fault, Place, SpecError
 
 DEFAULT_SEEDS = 100
 _WIDE = Number(2, 100)
@@ -60,6 +60,8 @@ def check(
         raise GraderError("The number of seeds must be from 1 to 100,000.")
     layout = Layout.of(Sources.at(Path(spec)))
     checks, faults = [], list[Fault]()
+    if cause := typesetting_problem([layout.spec.instructions]):
+        faults.append(Fault(Place(layout.sources.main, 1), "instructions", cause))
     with Workers(progress, workers) as pool:
         for problem in layout.problems:
             try:

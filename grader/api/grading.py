@@ -29,6 +29,7 @@ from grader.store.records import Extension, Fact, Override, Received, Ruling, Sc
 
 FEEDBACK = "results/feedback"
 SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
+_NO_PDF = "graded without PDFs"
 Rows = tuple[list[str], list[list[object]]]
 
 
@@ -37,7 +38,7 @@ def grade(
     submissions: Iterable[StrPath] = (),
     *,
     spec: StrPath | None = None,
-    pdf: bool = True,
+    pdf: bool | None = True,
     solutions: bool | None = None,
     dry_run: bool = False,
     columns: Mapping[str, str] = {},
@@ -50,18 +51,20 @@ def grade(
 
     `spec` is a corrected spec to mark by from now on. `solutions` says whether feedback shows worked solutions,
     and is remembered; by default they are withheld until every deadline has passed. `received` is the time of
-    submissions that carry none.
+    submissions that carry none. `pdf=None` writes feedback if the last grading did.
     """
     paths = [Path(submissions)] if isinstance(submissions, str | Path) else list(map(Path, submissions))
     for path in paths:
         if not path.exists():
             raise GraderError(f"There is no file or folder {path}. Check the name; nothing was recorded.")
-    if pdf and not dry_run:
+    if pdf and spec and not dry_run:
         require_printer()
     with (
         open_assignment(folder, is_trial=dry_run, progress=progress) as assignment,
         Workers(progress, workers) as pool,
     ):
+        pdf = not assignment.store.fact(_NO_PDF) if pdf is None else pdf
+        assignment.store.put([Fact(_NO_PDF, "" if pdf else "yes")])
         before = {each.student: each.score for each in assignment.store.all(Score)}
         if spec is not None:
             sources = Sources.at(Path(spec))
@@ -229,6 +232,8 @@ def _write_feedback(
     stale = [
         pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])
     ]
+    if stale:
+        require_printer()
     missing: set[str] = set()
     printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05)
     for (handout, _), (content, glyphs) in zip(stale, printed, strict=True):

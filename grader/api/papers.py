@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from grader.api.assignment import Handout, Layout
 from grader.api.results import Mark, StudentResult, as_points
 from grader.api.screening import fault
 from grader.content import Block, Prose
+from grader.exchange.writing import plain_csv
 from grader.formula.latex import latex, symbol_for
 from grader.formula.numbers import Undefined
 from grader.formula.tree import CONSTANTS, Name
@@ -67,6 +69,12 @@ class ProblemWriter:
             self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
         except Undefined as error:
             raise fault(self._problem, f"in its text, {error}.") from None
+
+    def long_data(self) -> bytes | None:
+        """The CSV file of the columns that are too long to print, if the text names any."""
+        columns = self.wording.long_columns
+        rows = [list(columns), *zip_longest(*columns.values(), fillvalue="")]
+        return plain_csv(rows, bom=False) if columns else None
 
     def _asked(self, question: Question) -> Asked:
         say, hint = self._say, ""

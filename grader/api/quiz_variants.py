@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import zip_longest
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -12,7 +11,6 @@ from grader.api.papers import ProblemWriter, escaped
 from grader.api.screening import as_json
 from grader.content import Block, Plot, Prose
 from grader.exchange.quizzes.model import FILES, Band, Choice, Html, Numeric, Part, QuizVariant
-from grader.exchange.writing import plain_csv
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
 from grader.formula.plain import plain_markdown
 from grader.marking.mistakes import WrongMethods
@@ -70,8 +68,7 @@ def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]
         made, mention = html_of(blocks, spec), f"<code>{data_file}</code>"
         if mention not in made.text:
             return made
-        columns = writer.wording.long_columns
-        table = plain_csv([list(columns), *zip_longest(*columns.values(), fillvalue="")], bom=False)
+        table = writer.long_data() or b""
         text = made.text.replace(mention, f'<a href="{FILES}{data_file}">{data_file}</a>')
         return Html(text, {**made.files, data_file: table})
 

@@ -1,19 +1,23 @@
 """Drawing a student's variant until it can be solved and marked fairly."""
 
 import json
+import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
 from grader.content import Prose
 from grader.formula.numbers import Number, Undefined, subtract
-from grader.formula.values import Value, entries
+from grader.formula.patience import TooSlow, limited
+from grader.formula.values import Value
 from grader.marking.mistakes import ROUNDING, Clash, WrongMethods, clashes
 from grader.marking.ranges import Ranges
 from grader.phrases import Phrases
 from grader.render.maths import latex_problem
+from grader.spec.draws import size_of
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
@@ -23,6 +27,7 @@ from grader.spec.wording import Wording
 MAX_DRAWS = 5000
 # Large samples get fewer tries, so that a hopeless problem is refused as quickly as a small one.
 _MAX_VALUES = 1_000_000
+_MAX_SECONDS = 4  # without one usable draw
 _MAX_SCREENED = 50
 _MAX_REPEATS = 200
 _PILOTS = 30
@@ -45,6 +50,15 @@ def fault(problem: Problem, message: str) -> SpecError:
     return SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
 
 
+@contextmanager
+def _in_time(problem: Problem) -> Iterator[None]:
+    try:
+        with limited():
+            yield
+    except TooSlow as error:
+        raise fault(problem, str(error)) from None
+
+
 @dataclass(frozen=True)
 class Screened:
     variant: Variant
@@ -63,17 +77,18 @@ class Screen:
     def candidates(self, student: str, issue: int) -> Iterator[tuple[int, Variant]]:
         """Each draw that can be solved, with its number. Raises if there is none."""
         causes: Counter[str] = Counter()
-        values, recipe = 0, self.problem.recipe
+        values, recipe, deadline = 0, self.problem.recipe, time.process_time() + _MAX_SECONDS
         for attempt in range(1, (MAX_DRAWS if recipe.is_random else 1) + 1):
             try:
-                data = recipe.draw(self.seed, student, self.problem.id, issue, attempt)
-                values += sum(len(entries(each)) for each in data.values())
-                variant = Variant(self.problem, data)
-                variant.check()
+                with _in_time(self.problem):
+                    data = recipe.draw(self.seed, student, self.problem.id, issue, attempt)
+                    values += size_of(data)
+                    variant = Variant(self.problem, data)
+                    variant.check()
             except Undefined as error:
                 causes[str(error)] += 1
-                # A draw that fails part way is charged as a long one, since its size is unknown.
-                values += 2000 * str(error).startswith("data entry")
+                if causes.total() == attempt and time.process_time() > deadline:
+                    break
             else:
                 yield attempt, variant
             if values > _MAX_VALUES:
@@ -123,9 +138,9 @@ class Pilot:
 
 def pilot(seed: str, problem: Problem) -> Pilot:
     """Tries a problem on draws that belong to no student, to see which clashes are the rule."""
-    candidates = (variant for _, variant in Screen(seed, problem).candidates("", 0))
+    candidates = (variant for _, variant in Screen(seed, problem).candidates("trial", 0))
     sample = next(candidates)
-    size = sum(len(entries(each)) for each in sample.data.values())
+    size = size_of(sample.data)
     variants = [sample, *islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))]
     ranges = list(map(Ranges, variants))
     found = [list(clashes(each)) for each in ranges]
@@ -134,7 +149,8 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     warnings = [
         clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])
     ]
-    _try_wording(sample)
+    with _in_time(problem):
+        _try_wording(sample)
     return Pilot(Screen(seed, problem, skipped), sample, warnings)
 
 
@@ -154,9 +170,15 @@ def _try_wording(variant: Variant) -> None:
         raise fault(problem, f"in its text, {error}.") from None
     own = [each for name, each in problem.working.quantities.items() if "." not in name]
     texts += [f"{each.label} ${each.symbol}$" for each in own]
-    for maths in {piece for text in texts for sign, piece in pieces(text) if sign}:
+    if cause := typesetting_problem(texts):
+        raise fault(problem, cause)
+
+
+def typesetting_problem(texts: Iterable[str]) -> str | None:
+    for maths in dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign):
         if cause := latex_problem(maths):
-            raise fault(problem, f"${maths}$ cannot be typeset: {cause}")
+            return f"${maths}$ cannot be typeset: {cause}"
+    return None
 
 
 def _is_harmless(ranges: Ranges, clash: Clash) -> bool:

@@ -120,9 +120,8 @@ def extend(
 
 
 def _mark_again(folder: Path) -> None:
-    has_feedback = any((folder / "results" / "feedback").glob("*.pdf"))
     with progress_bars() as progress:
-        _say_results(grader.grade(folder, pdf=has_feedback, progress=progress), False)
+        _say_results(grader.grade(folder, pdf=None, progress=progress), False)
 
 
 def _say_intake(intake: "Intake") -> None:

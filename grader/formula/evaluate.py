@@ -10,6 +10,7 @@ from grader.formula.tree import Call, Expr, Name, Num, Root
 from grader.formula.values import Band, Matrix, Value, entries
 
 SUMS = ("sum", "mean")
+_CALCULATOR_KEYS = ("sqrt", "ln", "log10", "log2", "exp")
 _MAX_ITERATIONS = 80
 
 
@@ -27,6 +28,10 @@ class Scope:
     def terms(self, column: Value) -> Value:
         """The computed terms of a sum, just before they are added."""
         return column
+
+    def part(self, value: Value) -> Value:
+        """A result within a formula that someone working by hand may write down before going on."""
+        return value
 
     def draw(self, function: str, arguments: list[Value]) -> Value:
         raise Undefined(f"{function} cannot be used here")
@@ -47,7 +52,7 @@ def compiled(expr: Expr) -> Callable[[Scope], Value]:
     if isinstance(expr, Root):
         return lambda scope: _as_value(newton(expr, scope)[-1].point)
     assert isinstance(expr, Call)
-    operands = [argument.evaluate for argument in expr.arguments]
+    operands = [_operand(expr, argument) for argument in expr.arguments]
     if expr.function not in FUNCTIONS:
         return lambda scope: scope.draw(expr.function, [operand(scope) for operand in operands])
     function = FUNCTIONS[expr.function]
@@ -68,6 +73,20 @@ def compiled(expr: Expr) -> Callable[[Scope], Value]:
 
 
 _Operand = Callable[[Scope], Value]
+
+
+def is_calculator_key(expr: Expr) -> bool:
+    """Nobody does a root, a logarithm or an awkward power in their head, or in the middle of a line."""
+    if not isinstance(expr, Call):
+        return False
+    return expr.function in _CALCULATOR_KEYS or (expr.function == "^" and type(expr.arguments[1]) is not Num)
+
+
+def _operand(call: Call, argument: Expr) -> _Operand:
+    evaluate = argument.evaluate
+    if is_calculator_key(argument) or (is_calculator_key(call) and argument.children):
+        return lambda scope: scope.part(evaluate(scope))
+    return evaluate
 
 
 def _binary(

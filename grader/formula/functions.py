@@ -68,7 +68,15 @@ def _significant(value: Number, digits: Number) -> Number:
 
 def _total(column: Value) -> Number:
     values = entries(column)
-    return numbers.denoised(sum(values, ZERO), max(values))
+    total = sum(values[:100], ZERO)
+    # Reciprocals have ever longer common denominators, which would take time as the square of the count.
+    for start in range(100, len(values), 100):
+        total = sum(values[start : start + 100], numbers.bounded(total))
+    return numbers.denoised(total, max(values))
+
+
+def _running(so_far: Number, entry: Number) -> Number:
+    return numbers.compact(so_far + entry)
 
 
 def _mean(column: Value) -> Number:
@@ -151,6 +159,8 @@ def _product(column: Value) -> Number:
     return reduce(lambda so_far, entry: numbers.bounded(so_far * entry), entries(column))
 
 
+AREAS = ("pnorm", "pt", "pt_upper", "pchisq", "pchisq_upper", "pf", "pf_upper")
+QUANTILES = ("qnorm", "qt", "qchisq", "qf")
 _ANY = 10_000
 _ORDERS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 
@@ -213,7 +223,7 @@ FUNCTIONS: dict[str, Function] = {
     "sort": _on_columns(lambda column: tuple(sorted(entries(column))), "column", 1, help="in rising order"),
     "unique": _on_columns(lambda column: tuple(sorted(set(entries(column)))), "column", 1,
                           help="each value once, in rising order"),
-    "cumsum": _on_columns(lambda column: tuple(accumulate(entries(column))), "column", 1, help="running totals"),
+    "cumsum": _on_columns(lambda column: tuple(accumulate(entries(column), _running)), "column", 1, help="running totals"),
     "seq": _on_columns(_sequence, "column", 2, 3, help="seq(first, last) or seq(first, last, step)"),
     "rep": _on_columns(_repeated, "column", 2, help="rep(x, times), or rep(x, counts) with a count for each"),
     "tally": _on_columns(_tally, "column", 2, help="tally(x, values): how often each value occurs in x"),

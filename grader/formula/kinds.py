@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
-from grader.formula.functions import FUNCTIONS
+from grader.formula.functions import FUNCTIONS, QUANTILES
 from grader.formula.parser import FormulaError
 from grader.formula.tree import Call, Expr, Name, Num, Root
 from grader.formula.values import Kind
@@ -40,6 +40,8 @@ def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, range] | 
     if expr.function != "index" and any((each == "matrix") != function.takes_matrices for each in operands):
         wanted = "matrices" if function.takes_matrices else "numbers or columns"
         raise FormulaError(f"'{expr.function}' works on {wanted}")
+    if expr.function in QUANTILES and "column" in operands:
+        raise FormulaError(f"{expr.function} needs single numbers")
     if function.gives == "entrywise":
         return "column" if "column" in operands else "number"
     return function.gives

@@ -43,6 +43,15 @@ def bounded(value: Number) -> Number:
     return shortened(value)
 
 
+def compact(value: Number) -> Number:
+    """For the entries of a long column, where thousands of digits each would fill the memory."""
+    if value.numerator.bit_length() < 600 > value.denominator.bit_length():
+        return value
+    if abs(value) > unit(-300):
+        raise Undefined("a number in a long column is beyond 10^300")
+    return shortened(value) if abs(value) > unit(300) else ZERO
+
+
 def denoised(result: Number, size: Number) -> Number:
     """ln(4) - 2 ln(2) is zero, and not the difference of two approximations."""
     if result.denominator.bit_length() >= _IRRATIONAL_BITS and abs(result) < abs(size) * _NOISE:

@@ -9,6 +9,7 @@ import gmpy2
 from gmpy2 import mpfr
 
 from grader.formula.numbers import HALF, REAL, ZERO, Number, Undefined, rational, shortened
+from grader.formula.patience import check_time
 
 MAX_FREEDOM = 10**7
 _ACCURACY = 1e-65
@@ -21,6 +22,7 @@ def _in_reals(function: Callable[..., Any]) -> Callable[..., Number]:
     def exact(point: Number, *freedoms: Number) -> Number:
         if not all(0 < freedom <= MAX_FREEDOM for freedom in freedoms):
             raise Undefined(f"degrees of freedom must be above 0 and at most {MAX_FREEDOM:,}")
+        check_time()
         with gmpy2.context(REAL):
             return rational(mpfr(function(mpfr(point), *map(mpfr, freedoms))))
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import product, repeat
 from typing import Any, Literal, TypeAlias
 
-from grader.formula.numbers import Number, Undefined
+from grader.formula.numbers import Number, Undefined, compact
+from grader.formula.patience import check_time
 
 Kind = Literal["number", "column", "matrix"]
 Column: TypeAlias = tuple[Number, ...]
@@ -13,6 +14,7 @@ Matrix: TypeAlias = list[list[Number]]
 Value: TypeAlias = Any  # a Number, Column, Matrix or Band; kinds are checked before evaluation
 
 MAX_COLUMN = 100_000
+LONG_COLUMN = 1000  # from here on, the size of each entry is kept down
 
 
 @dataclass(slots=True)
@@ -38,7 +40,11 @@ def spread(operation: Callable[..., Number]) -> Callable[..., Value]:
                 return at_ends(apply, operands)
         if length is None:
             return operation(*operands)
-        return tuple(map(operation, *[each if type(each) is tuple else repeat(each) for each in operands]))
+        results = map(operation, *[each if type(each) is tuple else repeat(each) for each in operands])
+        if length < LONG_COLUMN:
+            return tuple(results)
+        check_time()
+        return tuple(map(compact, results))
 
     return apply
 

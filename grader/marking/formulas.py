@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from grader.formula.functions import FUNCTIONS
+from grader.formula.functions import AREAS, FUNCTIONS, QUANTILES
 from grader.formula.numbers import Number, Undefined, unit
 from grader.formula.parser import COMPARISONS, FormulaError, parse
 from grader.formula.tree import CONSTANTS, Call, Expr, Name
@@ -13,10 +13,9 @@ from grader.formula.values import Value
 from grader.marking.typed import ARITHMETIC, MAX_LENGTH, normalized
 from grader.spec.model import Question
 from grader.spec.variant import Variant
-from grader.working.authored import AREAS
 from grader.working.evaluation import Evaluation
 
-_SLOW = {"seq", "rep", "qnorm", "qt", "qchisq", "qf", "factorial", "choose", "cumsum", *AREAS}
+_SLOW = {"seq", "rep", "factorial", "choose", "cumsum", *AREAS, *QUANTILES}
 _FUNCTIONS = (
     ARITHMETIC | {"index", *COMPARISONS} | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
 )

@@ -153,7 +153,8 @@ class Steps:
             tuple(
                 Equation(fill(line[2:], **self.blanks)) if line.startswith("$$") else Prose(self.say(line))
                 for line in lines
-            )
+            ),
+            leads=True,
         )
 
     def mistake(self, name: str, message: str, /, **formulas: str | Expr) -> None:

@@ -20,6 +20,7 @@ from grader.formula.tree import Call, Expr
 from grader.formula.values import MAX_COLUMN, Column, Value, entries, whole
 from grader.solvers.distributions import Distribution
 
+MAX_VALUES = 500_000
 _LARGEST = 10**15
 # More decimals than this were not chosen by anyone.
 _MOST_DECIMALS = 12
@@ -71,7 +72,13 @@ class Recipe:
                 data[entry.name] = _as_printed(entry, entry.formula.evaluate(scope))
             except Undefined as error:
                 raise Undefined(f"data entry '{entry.name}': {error}") from None
+            if size_of(data) > MAX_VALUES:
+                raise Undefined(f"a problem's data may have at most {MAX_VALUES:,} values")
         return data
+
+
+def size_of(data: Mapping[str, Value]) -> int:
+    return sum(len(entries(each)) for each in data.values())
 
 
 def _as_printed(entry: Entry, value: Value) -> Value:

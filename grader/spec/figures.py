@@ -6,6 +6,7 @@ from functools import total_ordering
 from typing import Any
 
 from grader.formula.numbers import Number, Undefined, decimals_for, exact_decimals, fixed, round_to, trimmed
+from grader.formula.patience import check_time
 from grader.formula.values import Value, whole
 from grader.spec.draws import Entry
 
@@ -16,6 +17,7 @@ def exact(thing: Any) -> Value:
     if isinstance(thing, Figure):
         return thing.value
     if isinstance(thing, Figures | list | tuple | range):
+        check_time()
         return tuple(Number(exact(each)) for each in thing)
     if isinstance(thing, int | float):
         return Number(repr(thing + 0))
@@ -84,6 +86,6 @@ def given(value: Value, name: str, entry: Entry | None) -> Figure | Figures:
     else:
         needed = [exact_decimals(each, _DATA_DECIMALS) for each in values]
         decimals = max(filter(None, needed), default=0)
-        texts = [str(each) if None in needed else fixed(each, decimals) for each in values]
+        texts = list(map(str, values)) if None in needed else [fixed(each, decimals) for each in values]
     figures = tuple(Figure(each, text, each) for each, text in zip(values, texts, strict=True))
     return Figures(name, figures) if type(value) is tuple else figures[0]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from grader.formula.functions import AREAS
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import HALF, ONE, ZERO, Number
 from grader.formula.parser import MAX_DEPTH, FormulaError, read_number
@@ -16,7 +17,7 @@ from grader.spec.reading import Names
 from grader.spec.schema import DefinitionKeys, QuestionKeys, Settings, validated
 from grader.spec.source import Spot
 from grader.spec.template import Template
-from grader.working.authored import AREAS, Authored
+from grader.working.authored import Authored
 from grader.working.graph import Quantity, Route
 
 DEFAULT_CREDIT = {
@@ -27,6 +28,7 @@ DEFAULT_CREDIT = {
     "wrong": ZERO,
     "blank": ZERO,
 }
+_MAX_UNFOLDINGS = 2000
 _ONLY_FOR: dict[str, tuple[QuestionKind, ...]] = {
     "value": ("number", "formula"),
     "choices": ("choice",),
@@ -46,6 +48,7 @@ class QuestionReader:
         self._problem_id, self._names, self._say, self._levels = problem_id, names, say, levels
         self._working = names.working
         self._authored = Authored(names.working, say)
+        self._unfoldings = 0
 
     def _add(self, key: str, name: str, formula: Expr, **details: Any) -> str:
         kind = self._working.kind_of(formula)
@@ -204,8 +207,11 @@ class QuestionReader:
         self, spot: Spot, formula: Expr, may_name: Mapping[str, Expr], is_answer: bool = False
     ) -> Expr:
         """Steps are unfolded until only the data, the size and the means are left."""
-        if isinstance(formula, Root):
-            spot.report("this has no closed form, so it cannot be a formula question. Ask for its value.")
+        self._unfoldings += 1
+        if isinstance(formula, Root) or self._unfoldings > _MAX_UNFOLDINGS:
+            spot.report(
+                "this has no short closed form, so it cannot be a formula question. Ask for its value."
+            )
             return Num(ZERO)
         if not isinstance(formula, Name):
             return formula.rebuilt(lambda child: self._closed_form(spot, child, may_name))

@@ -73,7 +73,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: _calculated(name) for name, function in FUNCTIONS.items() if function.help and name != "if"},
     "round": _round,
     "range": _range,
-    "zip": lambda *columns: list(zip(*columns, strict=True)),
+    "zip": lambda *columns: zip(*columns, strict=True),
 }
 _FILTERS: dict[str, Callable[..., Any]] = {
     **{name: _FUNCTIONS[name] for name in ("round", "abs", "sum", "min", "max", "sort", "count")},
@@ -161,6 +161,11 @@ class Template:
                 raise TemplateError(
                     "text may hold values, if, for and set, and no more of Jinja2", node.lineno
                 )
+            is_list = isinstance(node, nodes.List | nodes.Tuple) and getattr(node, "ctx", "") != "store"
+            if is_list and not all(
+                isinstance(each, nodes.Const | nodes.Neg) for each in node.iter_child_nodes()
+            ):
+                raise TemplateError("a list in text may hold only plain numbers and words", node.lineno)
             if isinstance(node, nodes.Filter) and node.name not in _FILTERS:
                 raise TemplateError(f"the filters are {', '.join(_FILTERS)}; not '{node.name}'", node.lineno)
             is_block = isinstance(node, nodes.Call) and getattr(node.node, "name", "") in BLOCKS

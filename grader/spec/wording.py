@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -141,6 +142,6 @@ def _bins(column: Figures) -> Mapping[tuple[Number, Number], int]:
     shift = Number(0)
     if width <= 1 and all(value.denominator == 1 for value in values):
         width, shift = Number(1), Number(1, 2)
-    places = [math.floor((value + shift) / width) for value in values]
+    places = Counter(math.floor((value + shift) / width) for value in values)
     edges = range(min(places), max(places) + 1)
-    return {(place * width - shift, (place + 1) * width - shift): places.count(place) for place in edges}
+    return {(place * width - shift, (place + 1) * width - shift): places[place] for place in edges}

@@ -15,6 +15,7 @@ from grader.store.records import Written
 
 DATABASE = "assignment.db"
 TEMPLATE = "responses-template.csv"
+_FILES_A_COMMIT = 50
 _OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
 
 
@@ -63,6 +64,8 @@ class Folder:
                 self._set_aside(name)
         self._written[name] = written
         self.store.put([written])
+        if len(self._written) % _FILES_A_COMMIT == 0:
+            self.store.commit()  # so that an interrupted command need not start over
 
     def adopt(self, name: str) -> None:
         """What a person wrote in this file has been recorded, so it may be replaced."""

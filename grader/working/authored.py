@@ -7,6 +7,7 @@ the key shows it and its rounding is allowed for.
 from collections.abc import Mapping
 from dataclasses import replace
 
+from grader.formula.functions import AREAS, QUANTILES
 from grader.formula.latex import at_place, latex
 from grader.formula.numbers import ONE, ZERO
 from grader.formula.parser import parse
@@ -14,14 +15,13 @@ from grader.formula.tree import Call, Expr, Name, Num
 from grader.phrases import Phrases
 from grader.working.graph import Mistake, Quantity, Route, Working
 
-AREAS = ("pnorm", "pt", "pt_upper", "pchisq", "pchisq_upper", "pf", "pf_upper")
-_CRITICAL_VALUES = ("qnorm", "qt", "qchisq", "qf")
 _SUMMARIES = ("mean", "var", "sd")
 
 
 class Authored:
     def __init__(self, working: Working, say: Phrases) -> None:
         self._working, self._say = working, say
+        self._identities: dict[Expr, int] = {}
 
     def add(self, quantity: Quantity) -> None:
         routes = tuple(replace(route, formula=self.in_steps(route.formula)) for route in quantity.routes)
@@ -43,7 +43,7 @@ class Authored:
             return self._entry(first, node.arguments[1])
         if node.function in AREAS:
             return self._area(node)
-        if node.function in _CRITICAL_VALUES:
+        if node.function in QUANTILES:
             return self._critical_value(node)
         return node
 
@@ -54,11 +54,16 @@ class Authored:
         name = f"step {len(self._working.quantities)}"
         return self._keep(replace(Quantity(name, formula, "number", symbol), **details))  # type: ignore[arg-type]
 
-    def _unfolded(self, formula: Expr) -> Expr:
-        """In terms of the data alone, to tell when two steps are the same."""
-        quantities = self._working.quantities
-        known = {name: quantities[name] for name in formula.names if name in quantities}
-        return formula.bind({name: self._unfolded(each.formula) for name, each in known.items()})
+    def _identity(self, formula: Expr) -> int:
+        """The same number for formulas that are the same in terms of the data, whatever their steps are called."""
+        if formula not in self._identities:
+            quantity = self._working.quantities.get(formula.id) if isinstance(formula, Name) else None
+            if quantity:
+                self._identities[formula] = self._identity(quantity.formula)
+            else:
+                shape = formula.rebuilt(lambda child: Name(f"#{self._identity(child)}"))
+                self._identities[formula] = self._identities.setdefault(shape, len(self._identities))
+        return self._identities[formula]
 
     def _summary(self, function: str, column: Name) -> Name:
         """A solver's own mean or variance serves where there is one, so that answers to it follow through."""
@@ -75,9 +80,8 @@ class Authored:
             names["v"] = self._summary("var", column)
             text, symbol, routes, limits = "sqrt(v)", rf"s_{{{letter}}}", [], ("0", "")
         formula = parse(text).bind(names)
-        unfolded = self._unfolded(formula)
         for quantity in self._working.quantities.values():
-            if quantity.is_summary and self._unfolded(quantity.formula) == unfolded:
+            if quantity.is_summary and self._identity(quantity.formula) == self._identity(formula):
                 return Name(quantity.name)
         size = self._step(parse("count(x)").bind(names), "n", is_exact=True, is_silent=True)
         formula = parse(text.replace("count(x)", "n")).bind({**names, "n": size})

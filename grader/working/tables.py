@@ -1,6 +1,6 @@
 """The tables behind steps: the terms of sums, and Newton's iterates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 
 from grader.content import Block, Equation, Table
@@ -29,20 +29,17 @@ def _is_data(working: Working, column: Name) -> bool:
     return working.origin(column.id) in working.data
 
 
-def _on_the_way(working: Working, column: Expr) -> Iterator[Expr]:
-    """The columns that someone would write down before this one."""
+@lru_cache(maxsize=4096)
+def _on_the_way(working: Working, column: Expr) -> tuple[Expr, ...]:
+    """The columns that someone would write down before this one, and then itself if it is worth writing."""
     if working.kind_of(column) != "column":
-        return
-    if isinstance(column, Name):
-        if not _is_data(working, column):
-            yield from (each for each in _on_the_way(working, working.quantities[column.id].formula)
-                        if isinstance(each, Name))  # fmt: skip
-        yield column
-        return
-    for child in column.children:
-        yield from _on_the_way(working, child)
-    if isinstance(column, Call) and column.function in ("-", "ln"):
-        yield column
+        return ()
+    if not isinstance(column, Name):
+        before = [each for child in column.children for each in _on_the_way(working, child)]
+        is_written = isinstance(column, Call) and column.function in ("-", "ln")
+        return tuple(dict.fromkeys([*before, *[column] * is_written]))
+    earlier = () if _is_data(working, column) else _on_the_way(working, working.quantities[column.id].formula)
+    return (*(each for each in earlier if isinstance(each, Name)), column)
 
 
 @lru_cache(maxsize=1024)
