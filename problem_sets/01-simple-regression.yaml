@@ -41,7 +41,7 @@ problems:
       y: 5 * round((uniform(520, 640) - uniform(30, 42) * x + normal(0, 38, n)) / 5)
       k: integer(2, 5)
     solve: {ols: y ~ x}
-    require: [r2 > 0.7, r2 < 0.97, all(y > 50), "abs(residual[k]) > 8"]
+    require: [r2 > 0.7, r2 < 0.97, all(y > 50), "abs(residual[k]) > 15"]
     ask:
       - sxx
       - sxy
@@ -71,10 +71,11 @@ problems:
     data:
       n: 5
       x: sort(sample(1, 12, n))
-      y: round(uniform(6, 14) * x + normal(0, 2.5, n))
+      y: round(uniform(6, 14) * x + normal(0, 3, n))
       x0: integer(2, 11) + 0.5
     solve: {ols: y ~ 0 + x, at: x0}
-    require: [all(y > 0), sse > 6, "x[1] < x0 < x[n]"]
+    require: [all(y > 0), sse > 12, "x[1] < x0 < x[n]"]
+    decimals: 4
     ask:
       - {id: estimator, type: formula, value: b1, prompt: 'Give the least squares estimator $\hat\beta_1$ as a formula in `x` and `y`. Write `sum(…)` for a sum.'}
       - {id: b1, unit: mm per N}

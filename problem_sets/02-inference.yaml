@@ -21,6 +21,7 @@ problems:
     decimals: 4
     ask:
       - b1
+      - {id: b0, unit: kg}
       - {id: s, unit: kg}
       - {id: se_b1, prompt: 'The standard error of the slope, $\mathrm{se}(\hat\beta_1)$'}
       - t_b1
@@ -48,6 +49,7 @@ problems:
     decimals: 4
     ask:
       - b1
+      - {id: b0, unit: min}
       - {id: se_b1, prompt: 'The standard error of the slope, $\mathrm{se}(\hat\beta_1)$'}
       - b1_low
       - b1_high
@@ -72,7 +74,10 @@ problems:
       x0: 2 * integer(6, 19) + 1
     solve: {ols: y ~ x, at: x0}
     require: [r2 > 0.75, 1.5 < s < 4.5, "x[1] < x0 < x[n]"]
+    decimals: 4
     ask:
+      - {id: b1, unit: kWh per kg}
+      - {id: b0, unit: kWh}
       - {id: fit, prompt: Predict the electricity for that load., unit: kWh}
       - {id: s, unit: kWh}
       - {id: ci_low, prompt: The lower end of the 95% confidence interval for the mean use at that load, unit: kWh}

@@ -73,18 +73,23 @@ problems:
       x: [0, 1, 2]
       snails: tally(copies, x)
     solve: {mle: x ~ genotype, freq: snails}
+    define:
+      one_copy:
+        value: 2 * theta_hat * (1 - theta_hat)
+        symbol: \hat P(X = 1)
+        label: the fitted probability of exactly one copy
     require: [all(snails > 3)]
     decimals: 4
     ask:
-      - theta_hat
+      - {id: theta_hat, also_accept: xbar / 2}
       - {id: se_theta, decimals: 5}
       - id: expected
         prompt: How many of the {{ n }} snails does the fitted model expect to carry exactly one copy?
-        value: 2 * n * theta_hat * (1 - theta_hat)
+        value: n * one_copy
         unit: snails
         decimals: 3
         mistakes:
-          - {value: n * theta_hat * (1 - theta_hat), message: "The one copy can come from either parent, which gives a factor of 2."}
+          - {value: n * one_copy / 2, message: "The one copy can come from either parent, which gives a factor of 2."}
 
   - id: delayed-density
     title: Server replies

@@ -17,5 +17,5 @@ problems:
       - b1
       - b0
       - {id: fit, prompt: Predict $y$ at $x = 5$.}
-      - sse
+      - {id: sse, decimals: 4}
       - r2

@@ -40,6 +40,10 @@ class Judgement:
         return self.credit, -VERDICTS.index(self.verdict)
 
 
+def _rests_on_one(used: tuple[Earlier, ...]) -> bool:
+    return any(abs(each.value) == 1 and not each.is_correct for each in used)
+
+
 class Marker:
     def __init__(self, variant: Variant, say: Phrases, labels: Mapping[str, str] = {}) -> None:
         """`labels` gives the printed label of each question by name, for the notes."""
@@ -127,7 +131,7 @@ class Marker:
         for used, target in self._continued(question, earlier, answer):
             # One stays one under most formulas, so it shows no work.
             is_idle = isinstance(answer, Reading) and abs(answer.value) in (0, 1)
-            if is_idle and any(abs(each.value) == 1 and not each.is_correct for each in used):
+            if is_idle and _rests_on_one(used):
                 continue
             if target.holds(answer):
                 yield self._following(question, used)
@@ -175,7 +179,8 @@ class Marker:
         if number == exact.centre or number in exact.options():
             judgement = self._verdict(question, "correct")
         else:
-            continued = self._continued(question, earlier)
+            # Or a 1 typed in every box would make one option safe to pick.
+            continued = [each for each in self._continued(question, earlier) if not _rests_on_one(each[0])]
             judgement = max(
                 (self._following(question, used) for used, target in continued if number in target.options()),
                 key=lambda each: each.rank,

@@ -145,8 +145,22 @@ class Working:
         return self.order[name] > self.order[than]
 
     def opening(self, name: str) -> frozenset[str]:
-        """The quantities whose typed answers open a further route to this one, or to an alias of it."""
-        return self._inputs.get(self.origin(name), self._inputs[name])[1]
+        """The quantities whose typed answers open a further route to this one, or a shortcut on the way."""
+        shortcuts = (self._shortcuts[each] for each in self.upstream(name) & self._shortcuts.keys())
+        return self._inputs.get(self.origin(name), self._inputs[name])[1].union(*shortcuts)
+
+    @cached_property
+    def _shortcuts(self) -> dict[str, frozenset[str]]:
+        """The earlier quantities from whose typed answers each can be reached another way."""
+        return {
+            name: frozenset().union(*opened)
+            for name, quantity in self.quantities.items()
+            if (opened := [
+                route.typed
+                for route in quantity.routes
+                if route.typed and all(self.is_later(name, each) for each in route.typed)
+            ])
+        }  # fmt: skip
 
     def downstream(self, changed: frozenset[str]) -> frozenset[str]:
         """All that may differ when these are replaced."""

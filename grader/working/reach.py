@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 
-from grader.formula.evaluate import Scope
+from grader.formula.evaluate import Scope, is_calculator_key
 from grader.formula.numbers import Number, Undefined, decimals_for, round_to, subtract, unit
 from grader.formula.tree import Expr
 from grader.formula.values import Band, Value
@@ -130,7 +130,7 @@ class Reach:
             use = source._use(name)
             if use[0][0] != use[-1][1]:
                 uses[name] = use
-        if not uses and not has_columns:
+        if not uses and not has_columns and not any(map(is_calculator_key, formula.walk())):
             return
         corner = _Corner(self.evaluation, self.decimals, bool(uses), is_rounding=not quantity.is_iterated)
         if has_columns or prod(map(len, uses.values())) > _MAX_COMBINATIONS:
@@ -195,7 +195,7 @@ def _from_table(interval: Interval, decimals: int) -> Iterable[Interval]:
 
 
 class _Corner(Scope):
-    """One step's inputs at the ends of their intervals, with computed columns and terms of sums rounded."""
+    """One step's inputs at the ends of their intervals, with computed columns, terms and parts rounded."""
 
     def __init__(self, evaluation: Evaluation, decimals: int, is_moving: bool, is_rounding: bool) -> None:
         self._evaluation, self._decimals = evaluation, decimals
@@ -225,6 +225,16 @@ class _Corner(Scope):
             )
         lows, highs = zip(*[rounded_hull((each, each), self._decimals) for each in column], strict=True)
         return column if lows == highs else Band(lows, highs)
+
+    def part(self, value: Value) -> Value:
+        ends = (value.low, value.high) if type(value) is Band else (value, value)
+        if not self._is_rounding or type(ends[0]) is not Number:
+            return value
+        if self._is_moving:  # between the corners it may round either way
+            slack = min(unit(self._decimals) / 2, max(map(abs, ends)) / 200)
+            return Band(ends[0] - slack, ends[1] + slack)
+        low, high = rounded_hull(ends, self._decimals)
+        return value if low == high else Band(low, high)
 
     def _at(self, formula: Expr, point: Iterable[tuple[str, Number]]) -> list[Number]:
         self.values = dict(point)

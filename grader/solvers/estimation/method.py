@@ -75,10 +75,8 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
             name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
-            also=[route for route in estimate.also if not _later(steps, estimate, route)]
-            + _solved_again(steps, iterated, estimate),
-            from_typed={route: later for route in estimate.also if (later := _later(steps, estimate, route))}
-            | _from_restated(steps, parameter),
+            also=[*estimate.also, *_solved_again(steps, iterated, estimate)],
+            from_typed=_from_restated(steps, parameter),
             low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
             derivations=[derivation],
         )  # fmt: skip
@@ -93,12 +91,6 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
             "The {method} estimate of {parameter}", low=parameter.low,
             also=_through_others(steps, restated.of, restated.formula),
         )  # fmt: skip
-
-
-def _later(steps: MethodSteps, estimate: Estimate, route: str) -> str:
-    """The estimates further on that a route starts from."""
-    names = steps.fit.parameters
-    return " ".join(sorted(parse(route).names & set(names[names.index(estimate.parameter) + 1 :])))
 
 
 def _from_restated(steps: MethodSteps, parameter: Parameter) -> dict[str, str]:

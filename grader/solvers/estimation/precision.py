@@ -74,7 +74,7 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
             )
         steps.add(
             f"se_{name}", formula, symbol, _STANDARD_ERROR, why, low="0",
-            also=[estimate.standard_error] if estimate.standard_error else [],
+            also=list(filter(None, [estimate.standard_error, "" if is_coupled else f"sqrt({variance})"])),
             needs={f"{variance} > 0": "the log-likelihood is flat at the estimate"},
         )  # fmt: skip
         _add_wald(steps, name)

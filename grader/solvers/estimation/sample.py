@@ -109,8 +109,9 @@ def _add_moments(steps: ModelSteps) -> None:
         also=["sum_x2 - sum_x^2 / n", "sum_x2 - n * xbar^2"], low="0", summary=True,
     )  # fmt: skip
     steps.add(
-        "m2", "sxx / n", "m_2", "The second sample moment about the mean", also=["raw2 - xbar^2"],
-        from_typed={"(n - 1) * s2 / n": "s2", "(n - 1) * s^2 / n": "s"}, low="0", summary=True,
+        "m2", "sxx / n", "m_2", "The second sample moment about the mean",
+        also=["raw2 - xbar^2", "(n - 1) * s2 / n"], from_typed={"(n - 1) * s^2 / n": "s"},
+        low="0", summary=True,
     )  # fmt: skip
     steps.blanks["mean"] = mean
     bessel = steps.derivation(

@@ -102,11 +102,27 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
     collinear = {"is_invertible(gram)": "the predictors are collinear: one is a combination of the others"}
     steps.add("inverted", "inverse(gram)", r"\mathbf{C}", needs=collinear)
     steps.add("beta", "times(inverted, cross)", beta, why="Solve the normal equations.")
+    by_hand = _add_centred_sums(steps) if model.has_intercept and len(columns) == 2 else {}
     for place, number in enumerate(model.numbers, 1):
         if number:
             steps.blanks["column"] = listed[number - 1]
             label = "The coefficient of {column}"
-            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label)
+            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, also=by_hand.get(number, []))
     if model.has_intercept:
         means = "".join(f" - b{column[1:]} * {column}bar" for column in columns)
         steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])
+
+
+def _add_centred_sums(steps: Steps) -> dict[int, list[str]]:
+    """Two predictors are often solved without matrices. Returns that route to each slope."""
+    for u, v in (("x1", "x1"), ("x2", "x2"), ("x1", "x2"), ("x1", "y"), ("x2", "y")):
+        pair, raw = u[-1] + v[-1], f"sum({u} * {v})"
+        steps.add(
+            f"centred_{pair}", f"sum(({u} - {u}bar) * ({v} - {v}bar))", f"S_{{{pair}}}",
+            also=[f"{raw} - sum_{u} * sum_{v} / n", f"{raw} - n * {u}bar * {v}bar"], silent=True,
+        )  # fmt: skip
+    determinant = "(centred_11 * centred_22 - centred_12^2)"
+    return {
+        own: [f"(centred_{other}{other} * centred_{own}y - centred_12 * centred_{other}y) / {determinant}"]
+        for own, other in ((1, 2), (2, 1))
+    }

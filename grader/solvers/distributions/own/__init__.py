@@ -8,6 +8,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from grader.solvers.distributions.common import MEAN_LN, SUM_LN
 from grader.solvers.distributions.declaration import Distribution
 from grader.solvers.distributions.own import fits
 from grader.solvers.distributions.own.density import Density, OwnDeclaration
@@ -54,7 +55,7 @@ def distribution(declaration: OwnDeclaration, derived: str) -> Distribution:
         scores=findings.scores,
         information=findings.information,
         moments=findings.moments,
-        statistics=tuple(findings.statistics),
+        statistics=(*findings.statistics, *[MEAN_LN] * (SUM_LN in findings.statistics)),
         mle=fits.by_likelihood(density, findings),
         mom=fits.by_moments(density, findings),
         feasible=fits.feasible(density),

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from grader.formula.evaluate import Scope
 from grader.formula.parser import parse
@@ -14,6 +15,7 @@ from grader.solvers.distributions.own.findings import Findings
 
 _SINH, _COSH = "pi / 4 * (exp(grid) - exp(-grid))", "pi / 4 * (exp(grid) + exp(-grid))"
 _MOST_INTEGERS = 500
+_MEANS = {"sum_x": "xbar", "sum_x2": "raw2", "sum_ln": "mean_ln"}
 _NO_SOLUTION = "no value of the parameters gives the distribution the moments of this sample"
 _INEXACT = "the distribution's moments cannot be computed accurately for these data"
 
@@ -24,6 +26,12 @@ def feasible(density: Density) -> str:
         return " and ".join(f"({chance}) >= 0" for chance in density.declaration.table.values())
     ends = zip(density.ends, (f"({density.low}) <= x_min", f"x_max <= ({density.high})"), strict=True)
     return " and ".join(test for end, test in ends if end and end.names) or "1"
+
+
+def _also_by_means(estimate: Estimate) -> Estimate:
+    """Where SymPy leaves a sum, a student may as well work from the mean, and round that."""
+    route = re.sub(rf"\b({'|'.join(_MEANS)})\b", lambda found: f"(n * {_MEANS[found[0]]})", estimate.formula)
+    return estimate if route == estimate.formula else replace(estimate, also=(*estimate.also, route))
 
 
 def by_likelihood(density: Density, findings: Findings) -> tuple[Fit, ...]:
@@ -43,7 +51,7 @@ def by_likelihood(density: Density, findings: Findings) -> tuple[Fit, ...]:
     if findings.concavity:
         why = CONCAVE.format(findings.concavity)
     checks = {feasible(density): "the estimate gives a distribution under which these data cannot occur"}
-    return (Fit(tuple(findings.mle), tuple(algebra), why * is_smooth, checks=checks),)
+    return (Fit(tuple(map(_also_by_means, findings.mle)), tuple(algebra), why * is_smooth, checks=checks),)
 
 
 def by_moments(density: Density, findings: Findings) -> tuple[Fit, ...]:

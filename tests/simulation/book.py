@@ -1,0 +1,40 @@
+"""A textbook: the ways to each quantity, and the wrong methods, written as Python over Decimal.
+
+Nothing here or in the pages worked from it uses grader's formulas, graph or arithmetic.
+"""
+
+from dataclasses import dataclass, field, replace
+
+
+@dataclass(frozen=True)
+class Book:
+    # Each step's routes, parted by " | ". The first is the usual one.
+    steps: dict[str, str]
+    # Each wrong method's name, with the steps that it replaces.
+    mistakes: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Ways to write the answer to a formula question.
+    formulas: dict[str, list[str]] = field(default_factory=dict)
+    # Printed numbers that stand in the place of a sample.
+    summaries: tuple[str, ...] = ()
+    # Steps that nobody rounds: counts, data and the inner workings of software.
+    unrounded: frozenset[str] = frozenset()
+    # Routes that subtract nearly equal numbers, each with the steps whose rounding it magnifies.
+    shortcuts: dict[str, set[str]] = field(default_factory=dict)
+
+    def routes(self, name):
+        return self.steps[name].split(" | ")
+
+    def origin(self, name):
+        """A student who has written down mu_hat has written down xbar."""
+        while self.steps[name] in self.steps:
+            name = self.steps[name]
+        return name
+
+    def plus(self, mistakes=None, formulas=None, unrounded=(), **steps):
+        return replace(
+            self,
+            steps=self.steps | steps,
+            mistakes=self.mistakes | (mistakes or {}),
+            formulas=self.formulas | (formulas or {}),
+            unrounded=self.unrounded | set(unrounded),
+        )

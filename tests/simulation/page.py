@@ -1,0 +1,135 @@
+"""One simulated student's work on one question: a route for each step, and rounding on the way."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, partial
+from types import SimpleNamespace
+
+import numpy
+from scipy import special
+
+from tests.simulation import software
+
+# For each habit, the decimals beyond those asked that a step may keep. None is no rounding at all.
+HABITS = {
+    "exact": [None],
+    "as asked": [0],
+    "one more": [1],
+    "now and then": [None, 0],
+    "mixed": [None, 0, 0, 1, 2, 3],
+}
+
+
+class Stuck(Exception):
+    """This route runs in a circle, or needs data that the student has not read."""
+
+
+def rounded(value, places):
+    return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+def shortened(value, places):
+    """Rounded, but never to fewer than three significant digits."""
+    value = Decimal(value)
+    return rounded(value, max(places, 2 - value.adjusted())) if value else value
+
+
+def _entrywise(function):
+    return numpy.frompyfunc(lambda value: function(Decimal(value)), 1, 1)
+
+
+_FUNCTIONS = {
+    "sqrt": _entrywise(Decimal.sqrt),
+    "ln": _entrywise(Decimal.ln),
+    "log10": _entrywise(Decimal.log10),
+    "exp": _entrywise(Decimal.exp),
+    "pi": Decimal("3.141592653589793238462643383"),
+    "count": lambda column: Decimal(len(column)),
+    "percent": lambda share: Decimal(share) / 100,
+    "int": int,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "total": sum,
+    **software.FUNCTIONS,
+}
+
+
+@cache
+def _compiled(route):
+    return compile(route, route, "eval")
+
+
+class Page:
+    """`known` holds earlier answers that are carried forward. `wrong` replaces steps by a wrong method."""
+
+    def __init__(self, book, printed, decimals, chance, habit="exact", any_route=False, known=(), wrong=None):
+        self._book, self._printed, self._decimals, self._chance = book, printed, decimals, chance
+        self._habit, self._any_route, self._wrong = habit, any_route, wrong or {}
+        self._values, self._open = dict(known), set()
+        self._carried = set(self._values)
+        # Whether a shortcut magnified the rounding of something that the marker cannot see.
+        self.took_unseen_shortcut = False
+        self.written = [f"{name} = {value} (carried)" for name, value in self._values.items()]
+        self._tools = _FUNCTIONS | {
+            "printed": SimpleNamespace(**printed),
+            "sum": lambda terms: sum(self._rounded(terms)),
+            "t_table": partial(self._critical_value, special.stdtrit),
+            "f_table": partial(self._critical_value, special.fdtri),
+            "z_table": partial(self._critical_value, special.ndtri),
+            "normal_table": self._normal_area,
+        }
+
+    def answer(self, name):
+        """The last step, before it is rounded as the sheet asks."""
+        self._values.pop(name, None)
+        return self._work(name)
+
+    def __getitem__(self, name):
+        if name not in self._book.steps:
+            if name not in self._tools and name not in self._printed:
+                raise Stuck(name)
+            return self._tools[name] if name in self._tools else self._printed[name]
+        if name not in self._values:
+            value = self._work(name)
+            self._values[name] = value if name in self._book.unrounded else self._rounded(value)
+            self.written[-1] += f" -> {self._values[name]}"
+        return self._values[name]
+
+    def _work(self, name):
+        if name in self._open:
+            raise Stuck(name)
+        routes = [self._wrong[name]] if name in self._wrong else self._book.routes(name)
+        if self._any_route:
+            self._chance.shuffle(routes)
+        self._open.add(name)
+        try:
+            for route in routes:
+                try:
+                    value = eval(_compiled(route), {"__builtins__": {}}, self)
+                except (Stuck, AttributeError):
+                    continue
+                self.written.append(f"{name} = {route}")
+                if not self._book.shortcuts.get(route, set()) <= self._carried:
+                    self.took_unseen_shortcut |= self._habit != "exact" or bool(self._carried)
+                return value
+            raise Stuck(name)
+        finally:
+            self._open.remove(name)
+
+    def _rounded(self, value):
+        extra = self._chance.choice(HABITS[self._habit])
+        if extra is None:
+            return value
+        return _entrywise(partial(shortened, places=self._decimals + extra))(value)
+
+    def _uses_tables(self):
+        return self._habit != "exact" and self._chance.random() < 0.8
+
+    def _critical_value(self, quantile, level, *freedom):
+        value = Decimal(quantile(*map(float, freedom), float(level)))
+        return rounded(value, self._chance.choice([2, 3, 3])) if self._uses_tables() else value
+
+    def _normal_area(self, z):
+        if self._uses_tables():
+            return rounded(Decimal(special.ndtr(float(rounded(z, 2)))), 4)
+        return Decimal(special.ndtr(float(z)))
