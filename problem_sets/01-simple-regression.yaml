@@ -42,12 +42,13 @@ problems:
       k: integer(2, 5)
     solve: {ols: y ~ x}
     require: [r2 > 0.7, r2 < 0.97, all(y > 50), "abs(residual[k]) > 15"]
+    derivations: false
     ask:
       - sxx
       - sxy
       - {id: b1, unit: euros per year}
       - {id: b0, unit: euros}
-      - id: miss
+      - id: e_k
         prompt: Find the residual of the camera that is {{ x[k] }} years old.
         value: residual[k]
         unit: euros
@@ -77,7 +78,7 @@ problems:
     require: [all(y > 0), sse > 12, "x[1] < x0 < x[n]"]
     decimals: 4
     ask:
-      - {id: estimator, type: formula, value: b1, prompt: 'Give the least squares estimator $\hat\beta_1$ as a formula in `x` and `y`. Write `sum(…)` for a sum.'}
+      - {id: estimator, type: formula, value: b1, prompt: 'Give the least squares estimator $\hat\beta_1$ as a formula.'}
       - {id: b1, unit: mm per N}
       - {id: fit, prompt: "Predict the extension under a force of {{ x0 }} N.", unit: mm}
       - {id: sse, unit: mm²}
@@ -100,15 +101,20 @@ problems:
       r: round(uniform(0.6, 0.88), 2)
       x0: round(xbar + pick([-1, 1]) * uniform(6, 14))
     solve: {ols: y ~ x, given: [n, xbar, ybar, sx, sy, r], at: x0}
+    define:
+      explained:
+        value: 100 * r^2
+        symbol: 100 R^2
+        label: the percentage accounted for
     require: [b0 > 6]
     decimals: 4
+    derivations: false
     ask:
       - {id: b1, unit: m per cm}
       - {id: b0, unit: m}
       - {id: fit, prompt: "Predict the height of an oak with a diameter of {{ x0 }} cm.", unit: m}
       - id: explained
         prompt: What percentage of the variation in height does the line account for?
-        value: 100 * r^2
         unit: "%"
         decimals: 2
         mistakes:
@@ -125,14 +131,19 @@ problems:
       Fit the line $\hat y = \hat\beta_0 + \hat\beta_1 x$ by least squares, with a calculator or software.
     csv: {file: invented-heating-log.csv, rows: 10, columns: {x: temperature_c, y: gas_m3}}
     data:
-      drop: integer(3, 8)
+      d: integer(3, 8)
     solve: {ols: y ~ x}
+    define:
+      extra:
+        value: -b1 * d
+        symbol: \Delta \hat y
+        label: the change in the prediction
     require: [r2 < 0.97, r2 > 0.6, xbar > 2]
+    derivations: false
     ask:
       - {id: b1, unit: m³ per °C}
       - {id: b0, unit: m³}
       - id: extra
-        prompt: How much more gas does the line predict for a day that is {{ drop }} °C colder than another?
-        value: -b1 * drop
+        prompt: How much more gas does the line predict for a day that is {{ d }} °C colder than another?
         unit: m³
       - r2

@@ -19,6 +19,7 @@ problems:
     solve: {ols: y ~ x}
     require: [1.4 < t_b1 < 4.2]
     decimals: 4
+    derivations: false
     ask:
       - b1
       - {id: b0, unit: kg}
@@ -47,6 +48,7 @@ problems:
     solve: {ols: y ~ x, level: 0.9}
     require: [t_b1 > 6, se_b1 > 0.1]
     decimals: 4
+    derivations: false
     ask:
       - b1
       - {id: b0, unit: min}
@@ -75,6 +77,7 @@ problems:
     solve: {ols: y ~ x, at: x0}
     require: [r2 > 0.75, 1.5 < s < 4.5, "x[1] < x0 < x[n]"]
     decimals: 4
+    derivations: false
     ask:
       - {id: b1, unit: kWh per kg}
       - {id: b0, unit: kWh}
@@ -105,9 +108,8 @@ problems:
       x: sort(sample(2, 14, n))
       y: round(uniform(30, 45) + uniform(1.8, 3) * x + normal(0, 7, n))
     solve: {ols: y ~ x}
-    define:
-      f_crit: {value: "qf(0.99, 1, n - 2)", symbol: F^*, label: the critical value}
     require: [4 < f < 35]
+    derivations: false
     ask:
       - sst
       - ssr
@@ -115,7 +117,7 @@ problems:
       - f
       - id: decision
         prompt: What does the $F$ test at the 1% level decide about the hypothesis that the slope is zero?
-        choices: {Reject: f > f_crit, Do not reject: else}
+        choices: {Reject: "f > qf(0.99, 1, df)", Do not reject: else}
 
   - id: one-sided-test
     title: Sleep and reaction time
@@ -139,6 +141,7 @@ problems:
       p_lower: {value: "pt(t_b1, df)", symbol: p, label: the one-sided p-value}
     require: [t_b1 > -2.6]
     decimals: 4
+    derivations: false
     ask:
       - {id: b1, unit: ms per hour}
       - t_b1

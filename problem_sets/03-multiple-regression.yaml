@@ -1,5 +1,5 @@
 # The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
-title: "Homework 3: Several predictors and curves"
+title: "Homework 3: Multiple regression"
 seed: multiple-regression
 problems:
   - id: two-predictors
@@ -44,6 +44,7 @@ problems:
       best: {value: -b1 / (2 * b2), symbol: x^*, label: the dose with the greatest fitted yield, min: 0}
     require: [b2 < -0.15, 3 < best < 5]
     decimals: 4
+    derivations: false
     ask:
       - b0
       - b1
@@ -69,6 +70,7 @@ problems:
     define:
       doubling: {value: ln(2) / b1, symbol: T, label: the time in which the fitted count doubles, min: 0}
     decimals: 4
+    derivations: false
     ask:
       - b1
       - b0
@@ -89,26 +91,31 @@ problems:
       n: 8
       x: sort(sample(12, 45, n))
       y: round(uniform(0.009, 0.013) * x^uniform(2.85, 3.15) * exp(normal(0, 0.1, n)))
-      longer: 5 * integer(2, 6)
+      k: 5 * integer(2, 6)
     solve: {ols: ln(y) ~ ln(x)}
+    define:
+      heavier:
+        value: (1 + k / 100)^b1
+        symbol: K
+        label: the ratio of the two fitted masses
     require: ["x[n] > 2.2 * x[1]"]
     decimals: 5
+    derivations: false
     ask:
       - b1
       - b0
       - id: heavier
-        prompt: By what factor does the fitted mass grow when a trout is {{ longer }}% longer?
-        value: (1 + longer / 100)^b1
+        prompt: By what factor does the fitted mass grow when a trout is {{ k }}% longer?
         mistakes:
-          - value: 1 + b1 * longer / 100
+          - value: 1 + b1 * k / 100
             message: Multiplying the percentage by the slope is close only for small changes. Raise the ratio of lengths to the power of the slope.
             credit: 0.5
 
   - id: long-regression
     title: Rents
     text: |
-      A letting agent lists {{ n }} flats with their floor area `area` in square metres, distance from the
-      centre `distance` in kilometres, storey `storey` and monthly rent `rent` in euros.
+      A letting agent lists {{ n }} flats with their `area` in square metres, `distance` from the centre in
+      kilometres, `storey` and monthly `rent` in euros.
 
       {{ table(area, distance, storey, rent) }}
 
@@ -123,11 +130,12 @@ problems:
     solve: {ols: rent ~ area + distance + storey}
     require: [0.9 < t_b3 < 3]
     decimals: 4
+    derivations: false
     ask:
       - {id: b1, prompt: The coefficient of area, unit: euros per m²}
       - {id: b2, prompt: The coefficient of distance, unit: euros per km}
+      - {id: b3, prompt: The coefficient of storey, unit: euros per storey}
       - {id: s, unit: euros}
-      - {id: t_b3, prompt: The $t$ statistic for the coefficient of storey}
       - id: decision
         prompt: In a two-sided test at the 5% level, does the storey matter once area and distance are allowed for?
         choices: {Significant: p_b3 < 0.05, Not significant: else}

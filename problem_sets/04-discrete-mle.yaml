@@ -1,5 +1,5 @@
 # The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
-title: "Homework 4: Maximum likelihood for counts"
+title: "Homework 4: Discrete likelihoods"
 seed: discrete-mle
 problems:
   - id: bernoulli-mle
@@ -18,10 +18,10 @@ problems:
     require: [0.52 < p_hat < 0.8]
     decimals: 4
     ask:
-      - p_hat
-      - se_p
-      - p_low
-      - p_high
+      - {id: p_hat, prompt: 'The maximum likelihood estimate $\hat p$'}
+      - {id: se_p, prompt: Its large-sample standard error}
+      - {id: p_low, prompt: The lower limit of the 95% Wald interval for $p$}
+      - {id: p_high, prompt: Its upper limit}
 
   - id: binomial-mle
     title: Cracked tiles
@@ -37,6 +37,13 @@ problems:
       x: seq(0, max(cracked))
       boxes: tally(cracked, x)
     solve: {mle: x ~ binomial(trials=m), freq: boxes}
+    define:
+      whole:
+        value: (1 - p_hat)^m
+        symbol: \hat P(X = 0)
+        label: the estimated probability that every tile in a box is whole
+        min: 0
+        max: 1
     require: [p_hat > 0.1]
     decimals: 4
     ask:
@@ -44,7 +51,6 @@ problems:
       - {id: p_hat, prompt: 'The maximum likelihood estimate $\hat p$'}
       - id: whole
         prompt: Find the maximum likelihood estimate of the probability that a box has no cracked tile.
-        value: (1 - p_hat)^m
         mistakes:
           - value: boxes[1] / sum(boxes)
             message: This is the share of such boxes in the delivery. Put the estimate of p into the binomial probability instead.
@@ -72,8 +78,8 @@ problems:
     require: [rate_hat > 1.15]
     decimals: 4
     ask:
-      - {id: rate_hat, unit: per week}
-      - {id: se_rate, unit: per week}
+      - {id: rate_hat, unit: launches per week}
+      - {id: se_rate, unit: launches per week}
       - id: busy
         prompt: Find the maximum likelihood estimate of the probability of two or more launches in a week.
         mistakes:
@@ -100,14 +106,20 @@ problems:
       x: geometric(uniform(0.22, 0.38), n)
       k: integer(2, 4)
     solve: {mle: x ~ geometric}
+    define:
+      stubborn:
+        value: (1 - p_hat)^k
+        symbol: \hat P(X > k)
+        label: the estimated probability that the first $k$ pulls all fail
+        min: 0
+        max: 1
     require: [0.18 < p_hat < 0.42]
     decimals: 4
     ask:
-      - {id: estimator, type: formula, value: p_hat, prompt: 'Give the maximum likelihood estimator $\hat p$ as a formula in `xbar`, the sample mean.'}
+      - {id: estimator, type: formula, value: p_hat, prompt: 'Give the maximum likelihood estimator $\hat p$ as a formula.'}
       - {id: p_hat, prompt: Its value for these data}
       - id: stubborn
         prompt: Find the maximum likelihood estimate of the probability that more than {{ k }} pulls are needed.
-        value: (1 - p_hat)^k
         mistakes:
           - value: (1 - p_hat)^(k - 1)
             message: This is for {{ k }} or more pulls. More than {{ k }} means that the first {{ k }} all fail.

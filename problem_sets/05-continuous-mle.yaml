@@ -1,5 +1,5 @@
 # The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
-title: "Homework 5: Maximum likelihood for measurements"
+title: "Homework 5: Continuous likelihoods"
 seed: continuous-mle
 problems:
   - id: normal-mle
@@ -31,23 +31,29 @@ problems:
     data:
       n: 10
       x: round(exponential(1 / uniform(3, 6), n), 1)
-      wait: integer(3, 7)
+      t: integer(3, 7)
     solve: {mle: x ~ exponential}
+    define:
+      quiet:
+        value: exp(-rate_hat * t)
+        symbol: \hat P(X > t)
+        label: the estimated probability of a gap longer than $t$
+        min: 0
+        max: 1
     require: [all(x > 0), 2.5 < xbar < 7]
     decimals: 4
     ask:
-      - {id: rate_hat, unit: per min}
-      - {id: se_rate, unit: per min}
+      - {id: rate_hat, unit: calls per min}
+      - {id: se_rate, unit: calls per min}
       - id: quiet
-        prompt: Find the maximum likelihood estimate of the probability that a gap is longer than {{ wait }} minutes.
-        value: exp(-rate_hat * wait)
+        prompt: Find the maximum likelihood estimate of the probability that a gap is longer than {{ t }} minutes.
         mistakes:
-          - {value: 1 - exp(-rate_hat * wait), message: "This is the probability of a shorter gap. Take it from 1."}
+          - {value: 1 - exp(-rate_hat * t), message: "This is the probability of a shorter gap. Take it from 1."}
 
   - id: known-mean
     title: Checking a balance
     text: |
-      A technician weighed a reference mass of exactly {{ mass }} mg {{ n }} times on one balance, and read
+      A technician put a reference mass of exactly {{ mass }} mg on one balance {{ n }} times, and read
 
       {{ x }}.
 
@@ -93,7 +99,7 @@ problems:
   - id: pareto-mle
     title: Large claims
     text: |
-      An insurer passes every claim above {{ floor_value }} thousand euros to a reinsurer. Last year's were, in
+      An insurer passes every claim above {{ c }} thousand euros to a reinsurer. Last year's were, in
       thousands of euros,
 
       {{ x }}.
@@ -101,18 +107,24 @@ problems:
       Treat them as a random sample from a Pareto distribution.
     data:
       n: 8
-      floor_value: pick([20, 25, 40, 50])
-      x: round(pareto(uniform(1.6, 2.6), floor_value, n))
-      large: floor_value * integer(2, 3)
-    solve: {mle: x ~ pareto(minimum=floor_value)}
-    require: [all(x > floor_value), 1.2 < shape_hat < 2.6]
+      c: pick([20, 25, 40, 50])
+      x: round(pareto(uniform(1.6, 2.6), c, n))
+      t: c * integer(2, 3)
+    solve: {mle: x ~ pareto(minimum=c)}
+    define:
+      tail:
+        value: (c / t)^shape_hat
+        symbol: \hat P(X > t)
+        label: the estimated probability of a claim above $t$
+        min: 0
+        max: 1
+    require: [all(x > c), 1.2 < shape_hat < 2.6]
     decimals: 4
     ask:
       - shape_hat
       - se_shape
       - id: tail
-        prompt: Find the maximum likelihood estimate of the probability that such a claim exceeds {{ large }} thousand euros.
-        value: (floor_value / large)^shape_hat
+        prompt: Find the maximum likelihood estimate of the probability that such a claim exceeds {{ t }} thousand euros.
 
   - id: weibull-mle
     title: Wind at a turbine site
@@ -128,11 +140,17 @@ problems:
     data:
       n: 30
       x: round(weibull(uniform(1.8, 2.5), uniform(6, 9), n), 1)
-      cut_in: pick([3, 3.5, 4])
+      v: pick([3, 3.5, 4])
     solve: {mle: x ~ weibull}
+    define:
+      turning:
+        value: exp(-(v / scale_hat)^shape_hat)
+        symbol: \hat P(X > v)
+        label: the estimated probability of a speed above $v$
+        min: 0
+        max: 1
     ask:
       - shape_hat
       - {id: scale_hat, unit: m/s}
       - id: turning
-        prompt: The turbine turns at speeds above {{ cut_in }} m/s. By the fitted distribution, how likely is that at noon?
-        value: exp(-(cut_in / scale_hat)^shape_hat)
+        prompt: The turbine turns at speeds above {{ v }} m/s. Find the fitted probability of that at noon.

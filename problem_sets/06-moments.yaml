@@ -31,21 +31,21 @@ problems:
     data:
       n: 8
       x: round(normal(uniform(752, 757), uniform(3, 6), n))
-      label: 750
+      c: 750
     solve: {mom: x ~ normal}
     define:
       short:
-        value: pnorm(label, mu_hat, sigma_hat)
-        symbol: \hat P(X < 750)
-        label: the share of bottles below the label
+        value: pnorm(c, mu_hat, sigma_hat)
+        symbol: \hat P(X < c)
+        label: the share of bottles below the labelled amount $c$
         min: 0
         max: 1
-    require: [sigma_hat > 2, 0.4 < (mu_hat - label) / sigma_hat < 1.1]
+    require: [sigma_hat > 2, 0.4 < (mu_hat - c) / sigma_hat < 1.1]
     ask:
       - {id: mu_hat, unit: ml}
       - {id: sigma_hat, unit: ml}
       - id: short
-        prompt: By the fitted distribution, what is the probability that a bottle holds less than the {{ label }} ml on its label?
+        prompt: By the fitted distribution, what is the probability that a bottle holds less than the {{ c }} ml on its label?
         decimals: 4
         mistakes:
           - {value: 1 - short, message: "This is the area above the label. The question asks for the area below it."}
@@ -65,7 +65,7 @@ problems:
     solve: {mom: x ~ uniform}
     require: [all(x > 0), 0.75 * x_max < theta_hat < 1.2 * x_max]
     ask:
-      - {id: estimator, type: formula, value: theta_hat, prompt: 'Give the moment estimator of $\theta$ as a formula in `xbar`, the sample mean.'}
+      - {id: estimator, type: formula, value: theta_hat, prompt: 'Give the moment estimator of $\theta$ as a formula.'}
       - {id: theta_hat, prompt: Its value for these data, unit: min}
       - id: possible
         prompt: Could all of these waits have happened if $\theta$ were equal to your estimate?
@@ -103,15 +103,19 @@ problems:
     data:
       n: integer(9, 13)
       x: geometric(uniform(0.15, 0.3), n) - 1
-      goal: 5 * integer(4, 12)
+      k: 5 * integer(4, 12)
     solve: {mom: x ~ geometric, from: 0}
+    define:
+      calls:
+        value: k / p_hat
+        symbol: \hat E(N)
+        label: the estimated mean number of calls for $k$ donations
     require: [0.13 < p_hat < 0.35]
     decimals: 4
     ask:
       - xbar
       - p_hat
       - id: calls
-        prompt: By your estimate, how many calls in all are needed on average for {{ goal }} donations?
-        value: goal / p_hat
+        prompt: By your estimate, how many calls in all are needed on average for {{ k }} donations?
         mistakes:
-          - {value: goal * xbar, message: "This counts the refusals only. The calls that bring a donation count too."}
+          - {value: k * xbar, message: "This counts the refusals only. The calls that bring a donation count too."}

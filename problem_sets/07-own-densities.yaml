@@ -14,9 +14,9 @@ distributions:
     pmf: {0: (1 - theta)^2, 1: 2 * theta * (1 - theta), 2: theta^2}
     parameters: {theta: [0, 1]}
   delayed:
-    pdf: rate * exp(-rate * (x - start))
-    support: [start, inf]
-    parameters: {rate: [0, inf], start: [-inf, inf]}
+    pdf: lambda * exp(-lambda * (x - a))
+    support: [a, inf]
+    parameters: {lambda: [0, inf], a: [-inf, inf]}
 problems:
   - id: power-density
     title: Battery charge
@@ -35,9 +35,9 @@ problems:
       - id: estimator
         type: formula
         value: mle.theta_hat
-        prompt: Give the maximum likelihood estimator of $\theta$ as a formula in `n` and `x`. Write `sum(…)` for a sum.
+        prompt: Give the maximum likelihood estimator of $\theta$ as a formula.
       - {id: by_likelihood, value: mle.theta_hat, prompt: Its value for these data}
-      - {id: by_moments, value: mom.theta_hat}
+      - {id: by_moments, value: mom.theta_hat, prompt: 'The method of moments estimate $\tilde\theta$'}
 
   - id: radial-density
     title: Landing a drone
@@ -50,15 +50,21 @@ problems:
     data:
       n: 8
       x: round(radial(uniform(4, 12), n), 1)
-      pad: integer(4, 6)
+      r: integer(4, 6)
     solve: {mle: x ~ radial}
+    define:
+      on_pad:
+        value: 1 - exp(-r^2 / (2 * theta_hat))
+        symbol: \hat P(X \le r)
+        label: the integral of the fitted density from 0 to $r$
+        min: 0
+        max: 1
     require: [all(x > 0), 4 < theta_hat < 14]
     ask:
-      - theta_hat
-      - se_theta
+      - {id: theta_hat, prompt: 'The maximum likelihood estimate $\hat\theta$', unit: dm²}
+      - {id: se_theta, prompt: Its large-sample standard error, unit: dm²}
       - id: on_pad
-        prompt: Find the maximum likelihood estimate of the probability of landing within {{ pad }} dm of the centre.
-        value: 1 - exp(-pad^2 / (2 * theta_hat))
+        prompt: Find the maximum likelihood estimate of the probability of landing within {{ r }} dm of the centre.
         decimals: 4
 
   - id: genotype-counts
@@ -78,15 +84,17 @@ problems:
         value: 2 * theta_hat * (1 - theta_hat)
         symbol: \hat P(X = 1)
         label: the fitted probability of exactly one copy
+      expected:
+        value: n * one_copy
+        symbol: E_1
+        label: the expected count
     require: [all(snails > 3)]
     decimals: 4
     ask:
-      - {id: theta_hat, also_accept: xbar / 2}
-      - {id: se_theta, decimals: 5}
+      - {id: theta_hat, prompt: 'The maximum likelihood estimate $\hat\theta$', also_accept: xbar / 2}
+      - {id: se_theta, prompt: Its large-sample standard error, decimals: 5}
       - id: expected
         prompt: How many of the {{ n }} snails does the fitted model expect to carry exactly one copy?
-        value: n * one_copy
-        unit: snails
         decimals: 3
         mistakes:
           - {value: n * one_copy / 2, message: "The one copy can come from either parent, which gives a factor of 2."}
@@ -103,11 +111,11 @@ problems:
       n: 8
       x: round(delayed(1 / uniform(4, 8), uniform(15, 40), n), 1)
     solve: {mle: x ~ delayed}
-    require: [0.11 < rate_hat < 0.4]
+    require: [0.11 < lambda_hat < 0.4]
     decimals: 4
     ask:
-      - {id: start_hat, prompt: The maximum likelihood estimate of $a$, unit: ms, decimals: 1}
-      - {id: rate_hat, prompt: The maximum likelihood estimate of $\lambda$, unit: per ms}
+      - {id: a_hat, prompt: The maximum likelihood estimate of $a$, unit: ms, decimals: 1}
+      - {id: lambda_hat, prompt: The maximum likelihood estimate of $\lambda$, unit: 1/ms}
       - id: boundary
         type: manual
         points: 2

@@ -35,17 +35,17 @@ problems:
       Treat them as a random sample from $N(\mu, \sigma^2)$, with both parameters unknown.
     data:
       n: integer(6, 9)
-      true_variance: 5 * integer(6, 16)
-      x: round(normal(uniform(-6, 6), sqrt(true_variance), n))
-    solve: {mle: x ~ normal, truth: {sigma2: true_variance}}
+      sigma2: 5 * integer(6, 16)
+      x: round(normal(uniform(-6, 6), sqrt(sigma2), n))
+    solve: {mle: x ~ normal, truth: {sigma2: sigma2}}
     define:
-      unbiased_error: {value: 2 * true_variance^2 / (n - 1), symbol: '\mathrm{MSE}(s^2)', label: the mean squared error of the unbiased estimator, min: 0}
+      unbiased_error: {value: 2 * sigma2^2 / (n - 1), symbol: '\mathrm{MSE}(s^2)', label: the mean squared error of the unbiased estimator, min: 0}
     require: [sigma2_hat > 10]
     ask:
       - {id: sigma2_hat, unit: µm²}
       - {id: s2, unit: µm²}
       - id: bias_sigma2
-        prompt: Suppose from here on that $\sigma^2 = {{ true_variance }}$. Find the bias of $\hat\sigma^2$.
+        prompt: Suppose from here on that $\sigma^2 = {{ sigma2 }}$. Find the bias of $\hat\sigma^2$.
       - {id: mse_sigma2, prompt: Find the mean squared error of $\hat\sigma^2$.}
       - {id: unbiased_error, prompt: Find the mean squared error of $s^2$.}
       - id: trade

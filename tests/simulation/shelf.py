@@ -11,14 +11,14 @@ def _decision(*tests):
 _REGRESSION = {
     "notes-line": r.LINE.plus(x0="5", unrounded=["x0"]),
     "simple-line": r.LINE,
-    "line-by-sums": r.LINE.plus(miss="residual[int(k) - 1]"),
+    "line-by-sums": r.LINE.plus(e_k="residual[int(k) - 1]"),
     "origin-line": r.THROUGH_ORIGIN.plus(
         formulas={"estimator": ["sum(x*y)/sum(x^2)", "sum(y * x) / sum(x * x)", "mean(x*y)/mean(x^2)"]}
     ),
     "line-from-summaries": r.FROM_SUMMARIES.plus(
         r2="r**2", explained="100 * r**2", mistakes={"r for R²": {"explained": "100 * r"}}
     ),
-    "line-from-file": r.LINE.plus(extra="-b1 * drop"),
+    "line-from-file": r.LINE.plus(extra="-b1 * d"),
     "slope-test": r.LINE.plus(decision=_decision("p_b1 < percent(5)", "abs(t_b1) > t_crit")),
     "slope-interval": r.LINE.plus(
         level="percent(90)", label="'Below' if claim < b1_low else 'Above' if claim > b1_high else 'Inside'"
@@ -41,7 +41,7 @@ _REGRESSION = {
         log_two="ln(2)", doubling="log_two / b1", mistakes={"2 for ln 2": {"doubling": "2 / b1"}}
     ),
     "power-law": r.logarithms("ln(printed.x)").plus(
-        heavier="(1 + longer / 100)**b1", mistakes={"linear": {"heavier": "1 + b1 * longer / 100"}}
+        heavier="(1 + k / 100)**b1", mistakes={"linear": {"heavier": "1 + b1 * k / 100"}}
     ),
     "long-regression": r.RENTS,
 }
@@ -64,7 +64,7 @@ _LIKELIHOOD = {
     ),
     "normal-mle": e.NORMAL,
     "exponential-mle": e.EXPONENTIAL.plus(
-        exponent="rate_hat * wait | wait / xbar",
+        exponent="rate_hat * t | t / xbar",
         quiet="exp(-exponent)",
         mistakes={"shorter": {"quiet": "1 - exp(-exponent)"}},
     ),
@@ -74,16 +74,16 @@ _LIKELIHOOD = {
         exponent="mu_hat + sigma2_hat / 2",
         average="exp(exponent) | typical * exp(sigma2_hat / 2)",
     ),
-    "pareto-mle": e.pareto("floor_value").plus(ratio="floor_value / large", tail="ratio**shape_hat"),
+    "pareto-mle": e.pareto("c").plus(ratio="c / t", tail="ratio**shape_hat"),
     "weibull-mle": e.WEIBULL.plus(
-        ratio="cut_in / scale_hat", exponent="ratio**shape_hat", turning="exp(-exponent)"
+        ratio="v / scale_hat", exponent="ratio**shape_hat", turning="exp(-exponent)"
     ),
 }
 
 _MOMENTS = {
     "gamma-moments": e.GAMMA_BY_MOMENTS,
     "normal-moments": e.NORMAL.plus(
-        z="(label - mu_hat) / sigma_hat",
+        z="(c - mu_hat) / sigma_hat",
         short="normal_table(z)",
         mistakes={"area above": {"short": "normal_table(-z)"}},
     ),
@@ -94,7 +94,7 @@ _MOMENTS = {
     ),
     "beta-moments": e.BETA_BY_MOMENTS,
     "geometric-moments": e.GEOMETRIC_FROM_ZERO.plus(
-        calls="goal / p_hat | goal * (1 + xbar)", mistakes={"refusals only": {"calls": "goal * xbar"}}
+        calls="k / p_hat | k * (1 + xbar)", mistakes={"refusals only": {"calls": "k * xbar"}}
     ),
 }
 
@@ -112,7 +112,7 @@ _OWN_DENSITIES = {
         e.SAMPLE, "theta", "theta_hat**2 / n", "theta_hat / sqrt(n)"
     ).plus(
         theta_hat="sum_xx / (2 * n) | raw2 / 2",
-        exponent="pad**2 / (2 * theta_hat)",
+        exponent="r**2 / (2 * theta_hat)",
         on_pad="1 - exp(-exponent)",
         mistakes={"moment estimator for the MLE": {"theta_hat": "2 * xbar**2 / pi"}},
     ),
@@ -122,14 +122,15 @@ _OWN_DENSITIES = {
         theta_hat="sum_x / (2 * n) | xbar / 2",
         one_copy="2 * theta_hat * (1 - theta_hat)",
         expected="n * one_copy",
-        mistakes={"no factor of 2": {"one_copy": "theta_hat * (1 - theta_hat)"}},
+        mistakes={
+            "no factor of 2": {"one_copy": "theta_hat * (1 - theta_hat)"},
+            "moment estimator for the MLE": {"theta_hat": "xbar / 2"},
+        },
     ),
     "delayed-density": e.SAMPLE.plus(
-        start_hat="min(x)",
-        rate_hat="1 / (xbar - start_hat) | n / total(x - start_hat)",
-        mistakes={
-            "moment estimator for the MLE": {"start_hat": "xbar - sqrt(m2)", "rate_hat": "1 / sqrt(m2)"}
-        },
+        a_hat="min(x)",
+        lambda_hat="1 / (xbar - a_hat) | n / total(x - a_hat)",
+        mistakes={"moment estimator for the MLE": {"a_hat": "xbar - sqrt(m2)", "lambda_hat": "1 / sqrt(m2)"}},
     ),
 }
 
@@ -143,10 +144,10 @@ _COMPARISONS = {
         mistakes={"bias left out": {"likelihood_error": "variance"}},
     ),
     "variance-compared": e.NORMAL.plus(
-        bias_sigma2="-true_variance / n",
-        variance="2 * (n - 1) * true_variance**2 / n**2",
-        mse_sigma2="variance + bias_sigma2**2 | (2 * n - 1) * true_variance**2 / n**2",
-        unbiased_error="2 * true_variance**2 / (n - 1)",
+        bias_sigma2="-sigma2 / n",
+        variance="2 * (n - 1) * sigma2**2 / n**2",
+        mse_sigma2="variance + bias_sigma2**2 | (2 * n - 1) * sigma2**2 / n**2",
+        unbiased_error="2 * sigma2**2 / (n - 1)",
         mistakes={"bias left out": {"mse_sigma2": "variance"}},
     ),
     "pareto-compared": e.pareto("least").plus(

@@ -1,0 +1,32 @@
+"""A small run of the simulation. docs/fairness.md has the full one."""
+
+import pytest
+
+from grader.marking.mistakes import bearing_on
+from tests.simulation.run import INVENTED, shipped, simulate
+from tests.simulation.shelf import BOOKS
+
+VARIANTS = 2
+
+
+def test_every_shipped_problem_has_a_book():
+    assert BOOKS.keys() == shipped().keys()
+
+
+@pytest.mark.parametrize("problem_id", BOOKS)
+def test_marking_is_fair(problem_id):
+    tally = simulate(problem_id, VARIANTS, seed="quick")
+    must_not_happen = {"honest", "wrong method", *(f"types {each}" for each in INVENTED)}
+    assert all(tally.tries[measure] for measure in must_not_happen)
+    assert {case: work for case, work in tally.examples.items() if case[0] in must_not_happen} == {}
+
+
+def test_some_student_uses_each_wrong_method_that_a_shipped_problem_names():
+    missing = {
+        (problem.id, mistake.name)
+        for problem in shipped().values()
+        for question in problem.questions
+        for mistake in (bearing_on(problem, question) if question.kind == "number" else ())
+        if mistake.name not in BOOKS[problem.id].mistakes
+    }
+    assert missing == set()
