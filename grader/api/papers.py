@@ -177,7 +177,13 @@ class Papers:
 
         def part(question: Question, asked: Asked) -> Part:
             mark = marks[question.name]
-            marked = Marked(mark.submitted, mark.read_as, mark.verdict, number(str(mark.points)), mark.note)
+            marked = Marked(
+                mark.submitted,
+                mark.read_as,
+                "by_hand" if mark.is_overridden else mark.verdict,
+                number(str(mark.points)),
+                mark.note,
+            )
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 
         return writer.page(part, sum((marks[each.name].max_points for each in writer.asked), Decimal(0)))

@@ -165,7 +165,7 @@ def _overridden(spec: Spec, mark: Mark, override: Override | None) -> Mark:
     points = min(as_points(Decimal(override.points)), mark.max_points)
     verdict = mark.verdict
     if mark.review:  # a person has now read it
-        verdict = "correct" if points == mark.max_points else "wrong"
+        verdict = "correct" if points == mark.max_points else "by_hand"
     note = override.comment or spec.say("The points were set by hand.")
     return replace(mark, points=points, verdict=verdict, note=note, review=review, is_overridden=True)
 

@@ -22,9 +22,12 @@ class Earlier:
     key: str
     value: Number
     is_correct: bool
+    is_bare_one: bool  # typed as 1, and not worked out to be 1.000
 
 
-def as_earlier(variant: Variant, question: Question, value: Number, verdict: str) -> Earlier | None:
+def as_earlier(
+    variant: Variant, question: Question, value: Number, verdict: str, typed: str
+) -> Earlier | None:
     """None where later work cannot rest on this answer."""
     working, exact = variant.problem.working, variant.evaluation
     key = working.origin(question.key)
@@ -38,7 +41,7 @@ def as_earlier(variant: Variant, question: Question, value: Number, verdict: str
         is_huge = abs(value) > _IMPLAUSIBLE * max(abs(exact.value(key)), 1)
         if (verdict == "wrong" and is_huge) or (question.is_p_value and value == 1):
             return None
-    return Earlier(question, key, value, verdict == "correct")
+    return Earlier(question, key, value, verdict == "correct", abs(value) == 1 and "0" not in typed)
 
 
 def continuations(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from grader.formula.evaluate import Scope
 from grader.formula.numbers import ONE, ZERO, Number, Undefined, unit
 from grader.formula.parser import FormulaError, parse, read_number
+from grader.formula.spelling import with_point
 from grader.formula.tree import CONSTANTS
 
 MAX_LENGTH = 200
@@ -32,7 +33,6 @@ _NOT_UNITS = re.compile(
     r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
 _SCIENTIFIC = re.compile(r"([-+]?) ?(\d*\.?\d*)(?:[eE]([-+]?\d{1,3})| ?\* ?10 ?\^ ?\(?([-+]?\d{1,3})\)?)?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([ ',.])(?:\d{2,3}\1)*\d{3}(?:(?!\1)([.,])\d*)?")
 _DIGITS = re.compile(r"[.,]?\d(?:[\d.,']| (?=\d{3}(?![\d/])))*")
 
 
@@ -99,7 +99,7 @@ def _read_side(text: str, unit_asked: str, names: Collection[str], comma: bool) 
     if _DATE.search(text):
         return
     text = re.sub(r"^(-?)(\d+) (\d+/\d+)$", r"\1(\2+\3)", text)
-    for spelling in dict.fromkeys(_DIGITS.sub(lambda it: _plain(it[0], way, comma), text) for way in (0, 1)):  # noqa: B023
+    for spelling in dict.fromkeys([_respelled(text, ""), _respelled(text, ",." if comma else ",")]):
         reading = _read_plain(spelling)
         if reading and is_percent and unit_asked != "%":
             places = None if reading.places is None else reading.places + 2
@@ -121,14 +121,8 @@ def _without_unit(text: str, unit_asked: str, names: Collection[str]) -> str:
     return text[: found.start()] if found and not {"or", "not"} & set(words) else text
 
 
-def _plain(digits: str, way: int, comma: bool) -> str:
-    """One number with a decimal point and no grouping. `way` 1 takes a doubtful mark to group thousands."""
-    grouped = _GROUPED.fullmatch(digits)
-    if grouped:
-        is_doubtful = grouped[1] in ",." and digits.count(grouped[1]) == 1 and not grouped[2]
-        if not is_doubtful or (way and (grouped[1] == "," or comma)):
-            digits = digits.replace(grouped[1], "")
-    return digits.replace(",", ".")
+def _respelled(text: str, grouping: str) -> str:
+    return _DIGITS.sub(lambda found: with_point(found[0], grouping), text)
 
 
 def _read_plain(text: str) -> Reading | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed, unit
 from grader.formula.plain import plain
@@ -18,11 +18,9 @@ from grader.spec.variant import Variant
 from grader.working.display import symbolic
 
 Verdict = Literal[
-    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending"
+    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending", "by_hand"
 ]
-VERDICTS: tuple[Verdict, ...] = (
-    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending",
-)  # fmt: skip
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +38,8 @@ class Judgement:
         return self.credit, -VERDICTS.index(self.verdict)
 
 
-def _rests_on_one(used: tuple[Earlier, ...]) -> bool:
-    return any(abs(each.value) == 1 and not each.is_correct for each in used)
+def _rests_on_bare_one(used: tuple[Earlier, ...]) -> bool:
+    return any(each.is_bare_one and not each.is_correct for each in used)
 
 
 class Marker:
@@ -58,7 +56,9 @@ class Marker:
         for question in self._variant.problem.questions:
             judgement = judgements[question.id] = self._judge(question, answers.get(question.id, ""), earlier)
             if judgement.value is not None:
-                usable = as_earlier(self._variant, question, judgement.value, judgement.verdict)
+                usable = as_earlier(
+                    self._variant, question, judgement.value, judgement.verdict, answers[question.id]
+                )
                 earlier += [usable] if usable else []
         return judgements
 
@@ -131,7 +131,7 @@ class Marker:
         for used, target in self._continued(question, earlier, answer):
             # One stays one under most formulas, so it shows no work.
             is_idle = isinstance(answer, Reading) and abs(answer.value) in (0, 1)
-            if is_idle and _rests_on_one(used):
+            if is_idle and any(abs(each.value) == 1 and not each.is_correct for each in used):
                 continue
             if target.holds(answer):
                 yield self._following(question, used)
@@ -180,7 +180,9 @@ class Marker:
             judgement = self._verdict(question, "correct")
         else:
             # Or a 1 typed in every box would make one option safe to pick.
-            continued = [each for each in self._continued(question, earlier) if not _rests_on_one(each[0])]
+            continued = [
+                each for each in self._continued(question, earlier) if not _rests_on_bare_one(each[0])
+            ]
             judgement = max(
                 (self._following(question, used) for used, target in continued if number in target.options()),
                 key=lambda each: each.rank,

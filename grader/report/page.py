@@ -39,6 +39,7 @@ _VERDICT_NAMES = {
     "blank": "Blank",
     "unreadable": "Unreadable",
     "pending": "To be marked",
+    "by_hand": "Marked by hand",
 }
 _SCRIPTS = {"_": str.maketrans(digits, "₀₁₂₃₄₅₆₇₈₉"), "^": str.maketrans(digits, "⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _NONE = "–"

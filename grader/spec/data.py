@@ -5,10 +5,12 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from unicodedata import normalize
 
 from grader.errors import GraderError
 from grader.formula.kinds import did_you_mean
 from grader.formula.parser import NAME, NUMBER, FormulaError, parse
+from grader.formula.spelling import with_point
 from grader.formula.tree import Call, Expr, Name, Num
 from grader.formula.values import MAX_COLUMN, Column
 from grader.solvers.distributions import Distribution
@@ -18,6 +20,7 @@ from grader.spec.schema import CsvKeys, validated
 from grader.spec.source import Spot
 
 MAX_ENTRIES = 200
+_TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _PLAIN = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
@@ -126,6 +129,10 @@ def _read_csv(spot: Spot, names: Names, files: Files) -> tuple[dict[str, Column]
         return {}, None
     if not (keys.rows or 1) <= len(rows) <= MAX_COLUMN:
         spot.report(f"{keys.file} has {len(rows):,} rows; it needs from {keys.rows or 1} to {MAX_COLUMN:,}.")
+    if rows and (total := next(filter(_TOTAL.fullmatch, rows[-1][1]), None)):
+        spot.report(
+            f"{keys.file}, line {rows[-1][0]}: the row '{total}' would count as an observation. Delete it."
+        )
     folded = [title.strip().casefold() for title in header]
     table = {}
     for name, title in (
@@ -146,18 +153,19 @@ def _read_csv(spot: Spot, names: Names, files: Files) -> tuple[dict[str, Column]
 
 
 def _numbers(file: str, title: str, place: int, rows: list[tuple[int, list[str]]]) -> Column:
-    cells = [(line, row[place].strip().replace("−", "-") if place < len(row) else "") for line, row in rows]
-    # 1,234 may be about one or about a thousand. Any other cell with a comma tells which.
-    commas = [(line, cell) for line, cell in cells if "," in cell]
-    is_grouped = all(re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", cell) for _, cell in commas)
-    if commas and is_grouped and not any("." in cell or cell.count(",") > 1 for _, cell in cells):
-        line, cell = commas[0]
-        raise GraderError(
-            f"{file}, line {line}: '{cell}' could be read two ways. Save it with decimal points."
-        )
+    cells = [normalize("NFKC", row[place]).replace("−", "-") for _, row in rows]
+    sizes = [cell.lstrip("+-") for cell in cells]
+    # 1,234 may be about one or about a thousand. Any cell whose decimal mark is beyond doubt tells which.
+    doubtful = {size for size in sizes if with_point(size) != with_point(size, ",.")}
+    marks = {size.rstrip("0123456789")[-1:] for size in set(sizes) - doubtful if "." in with_point(size)}
+    grouping = "." if marks == {","} else ","
     column = []
-    for line, cell in cells:
-        text = cell.replace(",", "" if is_grouped else ".")
+    for (line, _), cell, size in zip(rows, cells, sizes, strict=True):
+        text = cell.removesuffix(size) + with_point(size, grouping)
+        if size in doubtful and "," in size and not marks & {",", "."}:
+            raise GraderError(
+                f"{file}, line {line}: '{cell}' could be read two ways. Save it with decimal points."
+            )
         try:
             number = parse(text) if re.fullmatch(rf"[-+]?{NUMBER}", text) else None
         except FormulaError:

@@ -252,7 +252,7 @@ def _report(model: type[Keys], spot: Spot, error: Any) -> None:
         )
         spot[last].report(f"there is no key '{last}'.{advice}")
     elif error["type"] == "missing" and last in owner.model_fields:
-        spot.report(f"'{last}' is missing. Add it: {owner.model_fields[last].description}.")
+        spot.report(f"'{last}' is missing. Add a line '{last}: …' ({owner.model_fields[last].description}).")
     else:
         message = _EXPECTED.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace(
             "Input", "it"

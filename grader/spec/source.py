@@ -16,6 +16,7 @@ MAX_NESTING = 20
 
 _REMEDIES = {
     "found character '\\t'": "YAML does not allow tabs. Indent with spaces.",
+    "found character '`'": "Delete the lines of ``` that came with the pasted text.",
     "escape": "A backslash is special inside double quotes. Put LaTeX in 'single quotes', or after | on its own lines.",
     "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indentation.",
     "but got '['": "Inside { } or [ ], put a formula with square brackets in quotes: value: 'residual[1]'.",
@@ -93,6 +94,10 @@ def read_yaml(raw: bytes, file: str, faults: list[Fault]) -> Spot:
     if text is None:
         raise refuse(1, "this is not a text file. Save the spec as plain text (UTF-8).")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # Text pasted from a web page or a word processor has no-break spaces where YAML needs plain ones.
+    text = re.sub(
+        r"^[- \xa0]+|(?<=\w):\xa0", lambda found: found[0].replace("\xa0", " "), text, flags=re.MULTILINE
+    )
     try:
         node = yaml.compose(text, yaml.SafeLoader)
         return Spot(_Reader(text, file, faults).read(node, 0) if node else None, Place(file, 1), "", faults)

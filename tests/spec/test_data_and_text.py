@@ -192,3 +192,33 @@ def test_check_warns_of_what_weakens_a_problem(tmp_path):
         "cannot be told from 'Too close.'",
     ):
         assert warning in output
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["8,3", "1.210,75", "−2"], "1217.05"),
+        (["8,3", "1\u00a0210,750", "-2"], "1217.05"),
+        (["8.3", "1,210", "-2"], "1216.3"),
+        (["8,3", "1,210", "-2"], "7.51"),
+        (["8", "1.210", "-2"], "7.21"),
+        (["8", "1,210", "-2"], "could be read two ways"),
+    ],
+)
+def test_a_csv_column_is_read_by_its_own_decimal_mark(tmp_path, cells, expected):
+    (tmp_path / "d.csv").write_text("x;y\n" + "".join(f"{cell};1\n" for cell in cells), "utf-8")
+    spec = write_spec(tmp_path, "{csv: d.csv, ask: [{id: total, value: sum(x)}]}")
+    assert expected in run("solve", spec, status=int("two ways" in expected))
+
+
+def test_a_row_of_totals_is_not_taken_for_data(tmp_path):
+    (tmp_path / "d.csv").write_text("Tree,x\nA,1\nB,2\nTotal,3\n")
+    assert "line 4" in run(
+        "solve", write_spec(tmp_path, "{csv: d.csv, ask: [{id: m, value: mean(x)}]}"), status=1
+    )
+
+
+def test_no_break_spaces_from_pasted_text_are_spaces(tmp_path):
+    text = "title:\xa0T\nseed: s\nproblems:\n\xa0\xa0-\xa0{id: p, text: T, data: {a: 7}, ask: [a]}"
+    (tmp_path / "spec.yaml").write_text(text, "utf-8")
+    assert "7.000" in run("solve", tmp_path / "spec.yaml")
