@@ -51,6 +51,7 @@ problems:
       - id: e_k
         prompt: Find the residual of the camera that is {{ x[k] }} years old.
         value: residual[k]
+        decimals: 4
         unit: euros
       - r
       - id: meaning

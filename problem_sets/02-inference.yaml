@@ -109,6 +109,7 @@ problems:
       y: round(uniform(30, 45) + uniform(1.8, 3) * x + normal(0, 7, n))
     solve: {ols: y ~ x}
     require: [4 < f < 35]
+    decimals: 4
     derivations: false
     ask:
       - sst

@@ -36,13 +36,13 @@ problems:
 
       Too much nitrogen lowers the yield, so fit $\hat y = \hat\beta_0 + \hat\beta_1 x + \hat\beta_2 x^2$.
     data:
-      n: 7
-      x: seq(0, 6)
-      y: round(uniform(6.5, 8) - uniform(0.18, 0.26) * (x - uniform(3.4, 4.3))^2 + normal(0, 0.25, n), 1)
+      n: 5  # so that every mean comes out even
+      x: seq(0, 4)
+      y: round(uniform(6.5, 8) - uniform(0.35, 0.5) * (x - uniform(2.3, 3))^2 + normal(0, 0.25, n), 1)
     solve: {ols: y ~ x + x^2}
     define:
       best: {value: -b1 / (2 * b2), symbol: x^*, label: the dose with the greatest fitted yield, min: 0}
-    require: [b2 < -0.15, 3 < best < 5]
+    require: [b2 < -0.25, 2 < best < 3.5]
     decimals: 4
     derivations: false
     ask:

@@ -80,8 +80,10 @@ problems:
       snails: tally(copies, x)
     solve: {mle: x ~ genotype, freq: snails}
     define:
+      half_mean: xbar / 2  # the estimate by another route, with its own rounding
       one_copy:
         value: 2 * theta_hat * (1 - theta_hat)
+        also: 2 * half_mean * (1 - half_mean)
         symbol: \hat P(X = 1)
         label: the fitted probability of exactly one copy
       expected:
@@ -91,7 +93,7 @@ problems:
     require: [all(snails > 3)]
     decimals: 4
     ask:
-      - {id: theta_hat, prompt: 'The maximum likelihood estimate $\hat\theta$', also_accept: xbar / 2}
+      - {id: theta_hat, prompt: 'The maximum likelihood estimate $\hat\theta$', also_accept: half_mean}
       - {id: se_theta, prompt: Its large-sample standard error, decimals: 5}
       - id: expected
         prompt: How many of the {{ n }} snails does the fitted model expect to carry exactly one copy?

@@ -17,5 +17,5 @@ problems:
       - b1
       - b0
       - {id: fit, prompt: Predict $y$ at $x = 5$.}
-      - {id: sse, decimals: 4}
+      - {id: sse, decimals: 5}
       - r2

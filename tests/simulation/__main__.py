@@ -10,10 +10,10 @@ from tests.simulation.run import HONEST_PER_VARIANT, Tally, shipped, simulate
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=__doc__)
-    parser.add_argument("students", nargs="?", type=int, default=10_000, help="honest students, at least")
+    parser.add_argument("students", nargs="?", type=int, default=10_000, help="of each kind, at least")
     parser.add_argument("--seed", default="simulation")
     parser.add_argument("--only", nargs="+", metavar="ID", choices=list(shipped()), help="these problems")
-    parser.add_argument("--show", metavar="MEASURE", help="print one student's work for each of its cases")
+    parser.add_argument("--show", nargs="+", default=[], metavar="MEASURE", help="print a student's work")
     options = parser.parse_args()
     problems = options.only or list(shipped())
     variants = math.ceil(options.students / HONEST_PER_VARIANT / len(problems))
@@ -27,7 +27,7 @@ def main():
         for (each, where), count in tally.cases.most_common():
             if each == measure:
                 print(f"    {count} {where}")
-                if measure == options.show:
+                if measure in options.show:
                     print(tally.examples[each, where])
     return int(bool(tally.hits["honest"] or tally.hits["wrong method"]))
 

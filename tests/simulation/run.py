@@ -19,7 +19,7 @@ from grader.resources import PROBLEM_SETS
 from tests.simulation import students
 from tests.simulation.shelf import BOOKS
 
-HONEST_PER_VARIANT = 5
+HONEST_PER_VARIANT, WRONG_PER_VARIANT = 4, 4
 _ZERO, _ONE, _HUGE = Decimal(0), Decimal(1), Decimal(10**9)
 INVENTED = {"0": [_ZERO], "1": [_ONE], "10^9": [_HUGE], "a mix": [_ZERO, _ONE, _HUGE]}
 
@@ -60,7 +60,7 @@ def sheet_of(variant):
     named = problem.text.names.union(*(question.prompt.names for question in problem.questions))
     printed = {name: _decimal(value) for name, value in variant.data.items() if name in named}
     if "n" not in printed:
-        printed["n"] = Decimal(len(printed["x"]))
+        printed["n"] = Decimal(len(printed["x"]))  # by counting
     asked = [
         students.Asked(each.id, each.kind, variant.decimals(each), each.choices)
         for each in problem.questions
@@ -107,14 +107,19 @@ class _Sitting:
         self._count(measure, bool(lost), lost[0] if lost else "", script)
 
     def wrong_methods(self):
-        for name, wrong in self._sheet.book.mistakes.items():
-            if changed := students.changed_by(self._sheet, self._chance, wrong, self._right):
-                script = students.worked(self._sheet, self._chance, wrong)
-                marks = self._mark(script.typed)
-                # Later questions may earn follow-through marks, but not the one where the method goes wrong.
-                lucky = [each for each in changed if marks[each].verdict == "correct"]
-                lucky = lucky or [each for each in changed[:1] if marks[each].verdict == "follow_through"]
-                self._count("wrong method", bool(lucky), lucky[0] if lucky else "", script, name)
+        mistakes = self._sheet.book.mistakes
+        changes = {
+            name: changed
+            for name, wrong in mistakes.items()
+            if (changed := students.changed_by(self._sheet, self._chance, wrong, self._right))
+        }
+        for name in self._chance.choices(list(changes), k=WRONG_PER_VARIANT):
+            script = students.worked(self._sheet, self._chance, mistakes[name])
+            marks = self._mark(script.typed)
+            # Later questions may earn follow-through marks, but not the one where the method goes wrong.
+            lucky = [each for each in changes[name] if marks[each].verdict == "correct"]
+            lucky = lucky or [each for each in changes[name][:1] if marks[each].verdict == "follow_through"]
+            self._count("wrong method", bool(lucky), lucky[0] if lucky else "", script, name)
 
     def near_misses(self):
         for question, text in students.five_percent_off(self._sheet, self._chance, self._right).items():

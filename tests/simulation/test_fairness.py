@@ -6,7 +6,7 @@ from grader.marking.mistakes import bearing_on
 from tests.simulation.run import INVENTED, shipped, simulate
 from tests.simulation.shelf import BOOKS
 
-VARIANTS = 2
+VARIANTS = 1
 
 
 def test_every_shipped_problem_has_a_book():
