@@ -21,7 +21,7 @@ from grader.formula.plain import plain_markdown
 from grader.people import Student, sheet_code
 from grader.store.folder import TEMPLATE, Folder, digest
 from grader.store.records import Fact
-from grader.working.reach import MAX_BY_HAND
+from grader.working.corners import MAX_BY_HAND
 
 MAX_COPIES = 20_000
 Answers = Mapping[str, Mapping[str, str]]  # by student, then by question
@@ -197,7 +197,7 @@ def publish(issued: Assignment, answers: Answers, workers: Workers, pdf: bool) -
 
 
 def glyph_notes(missing: set[str]) -> list[str]:
-    note = f"No font here has {' '.join(sorted(missing))}, so a box was printed. Install a font that does, such as Noto."
+    note = f"No font here has {' '.join(sorted(missing))}, so it was not printed. Install a font that does, such as Noto."
     return [note] if missing else []
 
 

@@ -112,7 +112,11 @@ def _written_phrases() -> Iterator[str]:
                     if isinstance(each, jinja2.nodes.Const)
                 )
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))) if "solvers" not in path.parts[-3:] else ():
+        for node in (
+            ast.walk(ast.parse(path.read_text("utf-8")))
+            if not {"solvers", "cli"} & set(path.parts[-4:-1])
+            else ()
+        ):
             if isinstance(node, ast.Call) and node.args and ast.unparse(node.func).endswith("say"):
                 first_argument = node.args[0]
                 options = (

@@ -20,6 +20,7 @@ from grader.spec.source import Fault, Place, SpecError
 
 DEFAULT_SEEDS = 100
 _WIDE = Number(2, 100)
+_WIDE_BY_ANY_ROUTE = Number(10, 100)  # so that an answer 5% off passes
 _NEARLY_ALWAYS = 0.9
 _OFTEN = 0.2
 
@@ -30,7 +31,7 @@ class QuestionCheck:
     label: str
     spread: str  # the least, middle and greatest answer, or how often each option is right
     distinct: int
-    wide_share: float  # of variants whose printed range is wider than 2% of the answer
+    wide_share: float  # of variants whose accepted range is wider than 2% of the answer
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,9 @@ def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: st
         if question.kind == "number" and not question.tolerance:
             target = writer.ranges.exact(question)
             width = target.printed[1] - target.printed[0]
+            if target.outer[1] - target.outer[0] > _WIDE_BY_ANY_ROUTE * abs(target.centre):
+                widest = max(high - low for low, high in target.accepted)
+                width = widest if widest > _WIDE_BY_ANY_ROUTE * abs(target.centre) else width
             # A tiny p-value's range is all of one last decimal, which says nothing against the problem.
             if width > _WIDE * abs(target.centre) and width > 2 * unit(variant.decimals(question)):
                 wide.add(question.id)
@@ -122,7 +126,10 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemC
     ]
     redraw_rate = 1 - len(trials) / sum(trial.draws for trial in trials)
     duplicates = len(trials) - len({trial.data for trial in trials})
-    warnings = list(_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))))
+    warnings = [
+        *tried.advice,
+        *_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))),
+    ]
     if duplicates:
         warnings.append(
             f"Problem '{problem.id}' has few variants: {duplicates} of {len(trials)} draws were repeats."
@@ -154,6 +161,9 @@ def _warnings(
         answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]
         if question.kind == "choice" and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
             yield f"{question.name}: '{answer}' is nearly always right ({count / len(trials):.0%}), so it can be guessed."
+        is_count = question.kind == "number" and problem.working.quantities[question.key].is_exact
+        if question.kind == "number" and count == len(trials) > 4 and not is_count:
+            yield f"{question.name}: the answer is {answer} for everyone."
         if found.wide_share >= _OFTEN:
             yield (
                 f"{question.name}: the accepted range is wider than 2% of the answer on {found.wide_share:.0%} of "

@@ -20,6 +20,7 @@ from grader.formula.kinds import did_you_mean
 from grader.store.folder import DATABASE
 
 FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti")
+_SUFFIXES = {"xlsx": ".xlsx", "moodle-zip": ".zip", "canvas-qti": ".zip", "moodle-xml": ".xml"}
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def export(
     path = Path(out)
     if path.is_dir() or path.name == DATABASE or (gradebook and path.resolve() == Path(gradebook).resolve()):
         raise GraderError(f"{path} is not a file to write over. Give --out a new file name.")
+    if path.resolve().is_relative_to(Path(folder, "sheets").resolve()):
+        raise GraderError(f"{path} lies among the sheets, which go to students. Give --out another place.")
     with open_assignment(folder, progress=progress) as assignment, Workers(progress) as workers:
         store = assignment.store
         source = _Source(
@@ -82,6 +85,10 @@ def export(
             content, count, notes = _grades(assignment, to, source, column, include_incomplete, workers)
         assignment.folder.write(name, content)
         store.commit()
+        if path.suffix.lower() != (suffix := _SUFFIXES.get(to, ".csv")):
+            notes.append(
+                f"This is a {suffix} file, which other programs may open only under a name that ends so."
+            )
         return Exported(path, count, notes)
 
 

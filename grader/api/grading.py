@@ -11,7 +11,7 @@ from typing import Literal
 from grader.api import review
 from grader.api.assignment import Assignment, Handout, Layout, StrPath, open_assignment
 from grader.api.building import glyph_notes, paper_inputs, publish, require_printer
-from grader.api.intake import record
+from grader.api.intake import Recorder
 from grader.api.issuing import issue
 from grader.api.papers import Papers, printer
 from grader.api.results import Grades, Intake, ScoreChange, StudentResult
@@ -21,7 +21,7 @@ from grader.api.workers import Progress, Workers, no_progress
 from grader.errors import GraderError
 from grader.exchange.submissions import ReadOptions
 from grader.exchange.writing import csv_bytes
-from grader.report import report_html
+from grader.report import report
 from grader.spec.model import Spec
 from grader.spec.times import read_moment
 from grader.store.folder import digest
@@ -66,15 +66,19 @@ def grade(
         pdf = not assignment.store.fact(_NO_PDF) if pdf is None else pdf
         assignment.store.put([Fact(_NO_PDF, "" if pdf else "yes")])
         before = {each.student: each.score for each in assignment.store.all(Score)}
+        # Whatever can be refused comes first, so that a refusal changes nothing.
+        intake = Intake()
+        paths = _take_decisions(assignment, paths, intake)
+        arrival = moment(assignment.layout.spec, received) if received else None
         if spec is not None:
             sources = Sources.at(Path(spec))
             sources.recall(assignment.sources)
             publish(assignment, issue(assignment, sources, [], pool), pool, pdf)
             assignment = Assignment(assignment.folder)
-        settings, intake = assignment.layout.spec, Intake()
-        options = ReadOptions(columns, date_order, settings.zone, need_times=settings.deadline is not None)
-        paths = _take_decisions(assignment, paths, intake)
-        record(assignment, paths, options, moment(settings, received) if received else None, intake)
+        settings = assignment.layout.spec
+        zone = settings.zone or datetime.now().astimezone().tzinfo
+        options = ReadOptions(columns, date_order, zone, need_times=settings.deadline is not None)
+        Recorder(assignment, options, arrival, intake).record(paths)
         if solutions is not None:
             assignment.store.put([Fact(SOLUTIONS, "shown" if solutions else "withheld")])
         assignment.store.commit()
@@ -114,8 +118,14 @@ def _take_decisions(assignment: Assignment, paths: list[Path], intake: Intake) -
     in_place = [folder.path / review.REVIEW] if folder.is_edited(review.REVIEW) else []
     given = {path.resolve(): path for path in (*in_place, *paths)}.values()
     tables = {path: review.as_review(path) for path in given}
-    for table in filter(None, tables.values()):
-        intake.decisions += review.apply_review(assignment, table, cases(assignment))
+    for path, table in tables.items():
+        # The same file twice changes nothing, so an old copy cannot undo a later decision.
+        applied = table and f"review {digest([row.cells for row in table.rows])}"
+        if table and applied and assignment.store.fact(applied) and path not in in_place:
+            intake.repeated += 1
+        elif table and applied:
+            intake.decisions += review.apply_review(assignment, table, cases(assignment))
+            assignment.store.put([Fact(applied, "applied")])
     if in_place and intake.decisions:
         folder.adopt(review.REVIEW)
     return [path for path in paths if not tables.get(path, True)]
@@ -198,7 +208,12 @@ def _write_results(assignment: Assignment, grades: Grades) -> None:
     folder.write("results/grades.csv", csv_bytes(*grade_rows(grades.students)))
     folder.write("results/marks.csv", csv_bytes(*mark_rows(grades.students)))
     folder.write(review.REVIEW, review.review_csv(grades.review))
-    folder.write("results/report.html", report_html(grades, assignment.layout.spec))
+    page = report(grades, assignment.layout.spec)
+    folder.write("results/report.html", page.html)
+    if labels := ", ".join(page.doubtful_keys):
+        folder.notes.append(
+            f"Check the key of {labels}: many students agree on something else. See report.html."
+        )
     assignment.store.commit()
 
 
@@ -212,7 +227,7 @@ def shows_solutions(assignment: Assignment) -> bool:
 
 def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
     marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review)) for m in result.marks]
-    return digest(paper_inputs(layout, handout), result.status, marks, with_solutions)
+    return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
 
 
 def _write_feedback(

@@ -1,136 +1,103 @@
 """Recording what was handed in. Each row or file is counted, held for a person, or skipped with a reason."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
 from grader.api.assignment import Assignment, now
+from grader.api.placing import NO_ANSWERS, Desk, file_of
 from grader.api.results import Intake
-from grader.exchange.matching import Match
 from grader.exchange.submissions import (
-    Claims,
     QuestionName,
     ReadOptions,
     Skipped,
     Submission,
+    Unusable,
     read_submissions,
 )
 from grader.marking.typed import is_blank
-from grader.store.records import Issue, Received
-
-SOLUTIONS_SENT = "solutions sent"
+from grader.store.records import Received
 
 
-def record(
-    assignment: Assignment,
-    paths: Sequence[Path],
-    options: ReadOptions,
-    received: datetime | None,
-    intake: Intake,
-) -> None:
-    layout, desk, recorded = assignment.layout, _Desk(assignment), now()
-    names = [QuestionName(question.name, layout.labels[question.name]) for question in layout.questions]
-    by_digest = {each.digest: each for each in assignment.store.all(Received)}
-    # The roster may have grown since these came.
-    changed = [desk.placed(each) for each in by_digest.values() if each.state == "held" and not each.student]
-    for item in read_submissions(paths, names, options) if paths else ():
-        if isinstance(item, Skipped):
-            intake.skipped.append(f"{item.source}: {item.reason}")
-            continue
-        known = by_digest.get(item.digest)
-        is_readable = isinstance(item, Submission)
-        if known and not (is_readable and known.answers == "{}"):
-            intake.repeated += 1
-            continue
-        claims = json.dumps({name: value for name, value in asdict(item.claims).items() if value})
-        number = known.number if known else len(by_digest) + 1
-        new = Received(number, item.digest, item.source, claims, "{}", "", recorded, False, "", 0, "held", "")
-        if isinstance(item, Submission):
-            time = item.time or received
-            answers = {name: text for name, text in item.answers.items() if not is_blank(text)}
-            if not answers:
-                intake.skipped.append(f"{item.source}: no answers")
-                continue
-            new = replace(
-                new,
-                answers=json.dumps(answers),
-                time=time.isoformat() if time else "",
-                is_marked_late=item.late,
-            )
-            if (
-                (whole := by_digest.get(item.file_digest))
-                and whole.answers == "{}"
-                and whole.number != number
-            ):
-                changed.append(replace(whole, state="ignored"))  # the file can be read after all
-        else:
-            new = replace(new, reason=item.reason)
-        new = by_digest[item.digest] = desk.placed(new)
-        changed.append(new)
-        intake.recorded += new.state == "counted"
-        intake.held += new.state == "held"
-        intake.repeated += new.state == "ignored"
-    assignment.store.put(changed)
+class Recorder:
+    """`received` is the time of submissions that carry none."""
 
+    def __init__(
+        self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake
+    ) -> None:
+        self._assignment, self._options, self._received, self._intake = assignment, options, received, intake
+        self._desk, self._now = Desk(assignment), now()
+        self._by_digest = {each.digest: each for each in assignment.store.all(Received)}
+        self._changed: list[Received] = []
 
-class _Desk:
-    """Decides whose a submission is, and whether it counts."""
+    def record(self, paths: Sequence[Path]) -> None:
+        layout = self._assignment.layout
+        names = [QuestionName(question.name, layout.labels[question.name]) for question in layout.questions]
+        # The roster may have grown since these came.
+        for each in [each for each in self._by_digest.values() if each.state == "held" and not each.student]:
+            self._keep(self._desk.placed(each))
+        for path in paths:
+            self._desk.next_batch()
+            for item in read_submissions([path], names, self._options):
+                if isinstance(item, Skipped):
+                    self._intake.skipped.append(f"{item.source}: {item.reason}")
+                else:
+                    self._take(item)
+        self._assignment.store.put(self._changed)
 
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
-        issues = assignment.store.all(Issue)
-        self._by_code = {issue.code: issue for issue in issues}
-        self._latest = {issue.student: issue for issue in issues}
-        self._solutions_sent = json.loads(assignment.store.fact(SOLUTIONS_SENT, "[]"))
-        self._counted: dict[str, list[Received]] = {}
-        for each in assignment.store.all(Received):
-            if each.state == "counted":
-                self._counted.setdefault(each.student, []).append(each)
-
-    def placed(self, item: Received) -> Received:
-        claims = json.loads(item.claims)
-        claims |= {name: tuple(each) for name, each in claims.items() if type(each) is list}
-        match = self._assignment.directory.match(Claims(**claims))
-        is_readable = item.answers != "{}"
-        if not isinstance(match, Match):
-            nearest = (
-                f" Nearest: {', '.join(each.title for each in match.candidates)}." if match.candidates else ""
-            )
-            return replace(item, reason=f"{match.reason}.{nearest}") if is_readable else item
-        latest = self._latest[match.student_id]
-        issue = self._by_code[match.code].number if match.code else self._issue_of(item, latest)
-        item = replace(item, student=match.student_id, issue=issue)
-        if not is_readable:
-            return item
-        if issue < latest.number and match.code:
-            reason = f"it is the earlier sheet {match.code}. Accepting it counts only problems that were not reissued"
-            return replace(item, reason=reason)
-        arrival = datetime.fromisoformat(item.time or item.recorded)
-        issued = datetime.fromisoformat(latest.time)
-        if any(issued < datetime.fromisoformat(sent) < arrival for sent in self._solutions_sent):
-            if json.loads(item.answers).items() <= self._answers(item.student, latest.number).items():
-                return replace(item, state="ignored")  # nothing in it is new
-            return replace(item, reason="it arrived after worked solutions were sent")
-        item = replace(item, state="counted", reason="")
-        self._counted.setdefault(item.student, []).append(item)
+    def _keep(self, item: Received) -> Received:
+        self._by_digest[item.digest] = item
+        self._changed.append(item)
         return item
 
-    def _answers(self, student: str, up_to_issue: int) -> Mapping[str, str]:
-        counted = [each for each in self._counted.get(student, ()) if each.issue <= up_to_issue]
-        return {name: text for each in counted for name, text in json.loads(each.answers).items()}
+    def _take(self, item: Submission | Unusable) -> None:
+        new, known = self._as_received(item), self._by_digest.get(item.digest)
+        if isinstance(item, Submission) and new.answers == NO_ANSWERS:
+            self._intake.skipped.append(f"{item.source}: no answers")
+            return
+        if known and file_of(known) == file_of(new) and self._desk.is_superseded(known):
+            # The table was changed, and has been changed back.
+            new = replace(new, digest=f"{new.digest} {new.number}")
+        elif known and known.answers == NO_ANSWERS != new.answers:
+            new = replace(new, number=known.number)
+        elif known:
+            self._correct_time(known, new, item)
+            self._intake.repeated += 1
+            return
+        whole = self._by_digest.get(item.file_digest) if isinstance(item, Submission) else None
+        if whole and whole.answers == NO_ANSWERS and whole.number != new.number:
+            self._keep(replace(whole, state="ignored"))  # the file can be read after all
+        state = self._keep(self._desk.placed(new)).state
+        self._intake.recorded += state == "counted"
+        self._intake.held += state == "held"
+        self._intake.repeated += state == "ignored"
 
-    def _issue_of(self, item: Received, latest: Issue) -> int:
-        """A row names no sheet. One that only repeats answers to an earlier sheet is not about the new data."""
-        if latest.number == 1:
-            return 1
-        variants = self._assignment.handouts[latest.student].variants
-        earlier = self._answers(latest.student, latest.number - 1)
-        fresh = {
-            name: text
-            for name, text in json.loads(item.answers).items()
-            if variants[name.partition(".")[0]].issue == latest.number
-        }
-        is_older = bool(item.time) and datetime.fromisoformat(item.time) < datetime.fromisoformat(latest.time)
-        return latest.number - (is_older or (bool(fresh) and fresh.items() <= earlier.items()))
+    def _as_received(self, item: Submission | Unusable) -> Received:
+        claims = json.dumps({name: value for name, value in asdict(item.claims).items() if value})
+        number = len(self._by_digest) + 1
+        new = Received(
+            number, item.digest, item.source, claims, NO_ANSWERS, "", self._now, False, "", 0, "held", ""
+        )
+        if isinstance(item, Unusable):
+            return replace(new, reason=item.reason)
+        time = item.time or self._received
+        answers = json.dumps({name: text for name, text in item.answers.items() if not is_blank(text)})
+        return replace(new, answers=answers, time=time.isoformat() if time else "", is_marked_late=item.late)
+
+    def _correct_time(self, known: Received, new: Received, item: Submission | Unusable) -> None:
+        """A stamp is read anew, as the zone or the date order may have been put right.
+
+        `received` can only make a file earlier: a folder that is graded again also holds what came on time.
+        """
+        if not isinstance(item, Submission) or new.time in ("", known.time):
+            return
+        if item.time or (
+            known.time and datetime.fromisoformat(new.time) < datetime.fromisoformat(known.time)
+        ):
+            self._keep(replace(known, time=new.time))
+        elif (
+            note := "--received does not make what was already recorded any later."
+        ) not in self._assignment.folder.notes:
+            self._assignment.folder.notes.append(note)

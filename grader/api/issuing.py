@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.api.advice import theme_advice
 from grader.api.assignment import Assignment, Handout, Layout, now
 from grader.api.screening import Screen, as_json, described, pilot
 from grader.api.sources import Sources
@@ -17,7 +18,7 @@ from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
 from grader.spec.variant import Variant
 from grader.store.folder import digest
-from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, SpecFile
+from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Score, SpecFile
 
 _GIVE_UP_AFTER = 5  # students for whom no unused variant was found
 
@@ -65,14 +66,18 @@ def issue(
     results = workers.map("Drawing data", work, orders, 0.0015 * len(spec.problems))
     settled = {order.student: result for order, result in zip(orders, results, strict=True)}
     issued = store.all(IssuedVariant)
+    notes += theme_advice(spec)
     for problem in spec.problems:
         taken = {each.data for each in issued if each.problem == problem.id}
         drawn = [order for order in orders if not order.kept or problem.id not in order.kept.variants]
         shared = _redraw_duplicates(pilots[problem.id].screen, drawn, settled, taken)
-        notes += _remarks(
+        notes += pilots[problem.id].advice + _remarks(
             problem, pilots[problem.id].warnings, [each[problem.id] for each in settled.values()], shared
         )
 
+    was_graded = bool(store.all(Score))
+    if was_graded and (redrawn or make_up):
+        notes.append("results/ still shows the marks on the old data. `grader grade` brings it up to date.")
     store.put(students.values())
     store.put(each.record for by_problem in settled.values() for each in by_problem.values())
     store.put(

@@ -61,7 +61,7 @@ class ProblemWriter:
             layout.spec.say,
         )
         self.wording = Wording(self._problem, variant.evaluation, self._say, data_file_name)
-        self.ranges = Ranges(variant)
+        self.ranges, self.data_file = Ranges(variant), data_file_name
         try:
             conventions = " ".join(self._problem.working.conventions)
             stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
@@ -86,7 +86,9 @@ class ProblemWriter:
         elif question.kind == "formula":
             names = [name for name in may_name(self._variant, question) if name not in CONSTANTS]
             shown = [name for name in names if name in ("n", "xbar", "ybar") or name in self._variant.data]
-            hint = say("use {names}", names=", ".join([*shown[:_MAX_NAMES_IN_HINT], "sum(…)"]))
+            hint = say(
+                "use {names} and functions such as sum, ln, max", names=", ".join(shown[:_MAX_NAMES_IN_HINT])
+            )
         points = say.number(str(as_points(question.points)))
         label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
         return Asked(
@@ -95,6 +97,7 @@ class ProblemWriter:
 
     def solutions(self, questions: Iterable[Question]) -> dict[Question, Solution]:
         """Each shows only the steps that those before it have not."""
+        self._variant.check()  # a step's digits depend on the steps that follow it
         worked = solution.Solution(self._variant.evaluation, self._say, self._problem.derivations)
         return {question: self._solution(question, worked) for question in questions}
 
@@ -148,6 +151,9 @@ class Papers:
             "sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages)
         )
 
+    def data_files(self) -> dict[str, bytes]:
+        return {writer.data_file: table for writer in self._writers if (table := writer.long_data())}
+
     def sheet(self) -> Paper:
         return self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)
 
@@ -165,7 +171,14 @@ class Papers:
             notices.append(say("Worked solutions are withheld while others may still submit."))
         pages = [self._feedback_page(writer, marks, with_solutions) for writer in self._writers]
         score, most = (say.number(str(each or 0)) for each in (result.score, result.max_score))
-        return replace(self._paper(pages), kind="feedback", score=score, points=most, notices=tuple(notices))
+        return replace(
+            self._paper(pages),
+            kind="feedback",
+            student=result.student,
+            score=score,
+            points=most,
+            notices=tuple(notices),
+        )
 
     def _feedback_page(
         self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool
@@ -177,6 +190,10 @@ class Papers:
 
         def part(question: Question, asked: Asked) -> Part:
             mark = marks[question.name]
+            # An author's message may work the answer out.
+            is_telling = mark.verdict == "mistake" and any(each.message.names for each in question.mistakes)
+            if is_telling and not with_solutions:
+                mark = replace(mark, note=self._say("This matches a known wrong method."))
             marked = Marked(
                 mark.submitted,
                 mark.read_as,

@@ -7,8 +7,8 @@ from typing import Literal
 from grader.api.assignment import Assignment, now
 from grader.api.building import paper_inputs
 from grader.api.grading import FEEDBACK, feedback_inputs, mark_all, shows_solutions
-from grader.api.intake import SOLUTIONS_SENT
 from grader.api.papers import data_file
+from grader.api.placing import SOLUTIONS_SENT
 from grader.api.workers import Workers
 from grader.errors import GraderError
 from grader.people import Student
@@ -45,7 +45,11 @@ def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tup
                 )
             data = [name for problem in layout.problems if folder.inputs(name := data_file(handout, problem))]
             found.append(
-                Parcel(handout.student, [handout.file("sheets"), *data], digest(handout.code, layout.labels))
+                Parcel(
+                    handout.student,
+                    [handout.file("sheets"), *data],
+                    folder.fingerprint(handout.file("sheets")),
+                )
             )
         return found, []
     with Workers() as workers:

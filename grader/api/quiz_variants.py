@@ -20,7 +20,7 @@ from grader.render import bitmaps, pages
 from grader.render.markup import to_html
 from grader.spec.model import Question, Spec
 from grader.spec.variant import Variant
-from grader.working.reach import Interval
+from grader.working.spans import Interval
 
 # Irrational ends are rounded inward, this many places beyond those that were asked for.
 _EXTRA_PLACES = 4

@@ -20,6 +20,7 @@ from grader.store.records import Override, Received
 
 REVIEW = "results/review.csv"
 _HEADER = "student_id name question submitted expected reason max_points points comment assign_to item"
+_UNREAD = "Once it is dealt with (type its answers into the template), write ignore under assign_to."
 _HOW_TO_DECIDE = {
     False: "Under assign_to, write the student's id, or ignore.",
     True: "Under assign_to, write accept or ignore.",
@@ -31,11 +32,7 @@ def review_items(assignment: Assignment, results: Sequence[StudentResult]) -> It
     for held in assignment.store.all(Received):
         if held.state == "held":
             answers = json.loads(held.answers)
-            advice = (
-                _HOW_TO_DECIDE[bool(held.student)]
-                if answers
-                else "Once it is dealt with, write ignore under assign_to."
-            )
+            advice = _HOW_TO_DECIDE[bool(held.student)] if answers else _UNREAD
             reason = (
                 f"{held.source}: {held.reason.removeprefix(held.source).lstrip(':, ').rstrip('.')}. {advice}"
             )
@@ -109,6 +106,8 @@ def apply_review(assignment: Assignment, table: Table, cases: dict[str, Case]) -
         try:
             if cells["assign_to"]:
                 assign(assignment, cells["item"], cells["assign_to"])
+            elif cells["points"] and not cells["question"]:
+                raise GraderError("points need a student_id and a question, such as 1c. Add a row for each.")
             elif cells["points"]:
                 case = cases[assignment.directory.find(cells["student_id"]).id]
                 seen = cells["item"] if cells["item"].startswith("a") else ""

@@ -11,7 +11,9 @@ from decimal import Decimal
 from grader.api.assignment import Handout, Layout
 from grader.api.results import Mark, Status, StudentResult, as_points
 from grader.formula.numbers import ONE, ZERO, Number
+from grader.marking.typed import read_answer
 from grader.marking.verdicts import Judgement, Marker
+from grader.people import Student
 from grader.spec.model import Problem, Question, Spec
 from grader.store.folder import digest
 from grader.store.records import Override, Received
@@ -52,20 +54,26 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case) -> StudentResu
             mark = _overridden(layout.spec, mark, overrides.get(question.name))
             marks[question.name] = _ruled(layout.spec, mark, rulings.get(question.name))
     ordered = tuple(marks[question.name] for question in layout.questions)
+    student = _named(case)
     most = as_points(sum(mark.max_points for mark in ordered))
     if not has_work:
         unmarked = tuple(
             replace(mark, points=Decimal(0), verdict="blank", note="", review="") for mark in ordered
         )
-        return StudentResult(
-            case.handout.student, None, most, "incomplete" if case.has_held_work else "missing", unmarked
-        )
+        return StudentResult(student, None, most, "incomplete" if case.has_held_work else "missing", unmarked)
     status: Status = (
         "incomplete" if case.has_held_work or any(mark.review for mark in ordered) else "complete"
     )
-    return StudentResult(
-        case.handout.student, as_points(sum(mark.points for mark in ordered)), most, status, ordered
-    )
+    return StudentResult(student, as_points(sum(mark.points for mark in ordered)), most, status, ordered)
+
+
+def _named(case: Case) -> Student:
+    """An anonymous copy takes the name that came with its answers."""
+    student = case.handout.student
+    if not student.is_anonymous:
+        return student
+    names = (json.loads(each.claims).get("name") for each in reversed(case.counted))
+    return replace(student, name=next(filter(None, names), ""))
 
 
 def _in_order(counted: Sequence[Received]) -> list[Received]:
@@ -89,13 +97,23 @@ def _states(spec: Spec, problem: Problem, case: Case, issue: int) -> Iterator[di
         answers, before = json.loads(submission.answers), dict(state)
         for question in problem.questions:
             text, held = answers.get(question.name), state.get(question.id)
-            # Sending the same answer again does not make it late.
-            if text and (held is None or (spec.resubmissions != "first" and held.text != text)):
-                state[question.id] = _Answer(text, _days_late(spec, case, submission))
+            if text and (held is None or spec.resubmissions != "first"):
+                # Sending the same answer again does not make it late.
+                days = (
+                    held.days_late
+                    if held and _is_same(held.text, text)
+                    else _days_late(spec, case, submission)
+                )
+                state[question.id] = _Answer(text, days)
         if spec.resubmissions == "best" and state != before:
             yield dict(state)
     if state and spec.resubmissions != "best":
         yield state
+
+
+def _is_same(earlier: str, later: str) -> bool:
+    values = [[reading.value for reading in read_answer(text)] for text in (earlier, later)]
+    return earlier == later or (bool(values[0]) and values[0] == values[1])
 
 
 def _days_late(spec: Spec, case: Case, submission: Received) -> int:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
+from grader.api.advice import advice
 from grader.content import Prose
 from grader.formula.numbers import Number, Undefined, subtract
 from grader.formula.patience import TooSlow, limited
@@ -100,7 +101,7 @@ class Screen:
             raise fault(
                 self.problem,
                 f"none of {attempt:,} draws could be used (seed '{self.seed}', student '{student}'), mostly because "
-                f"{cause}. Change its data or loosen require.",
+                f"{cause}. Change its data{' or loosen require' * bool(self.problem.require)}.",
             )
 
     def issue(self, student: str, issue: int = 1, taken: Collection[str] = ()) -> Screened:
@@ -131,9 +132,9 @@ def _fixed(screen: Screen) -> Screened:
 @dataclass(frozen=True)
 class Pilot:
     screen: Screen
-    sample: Variant
     # Skipped clashes that can cost a mark, since the wrong method's value does differ.
     warnings: list[Clash]
+    advice: list[str]
 
 
 def pilot(seed: str, problem: Problem) -> Pilot:
@@ -151,7 +152,11 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     ]
     with _in_time(problem):
         _try_wording(sample)
-    return Pilot(Screen(seed, problem, skipped), sample, warnings)
+    return Pilot(
+        Screen(seed, problem, skipped),
+        warnings,
+        [f"Problem '{problem.id}': {each}" for each in advice(sample)],
+    )
 
 
 def _try_wording(variant: Variant) -> None:
@@ -175,10 +180,11 @@ def _try_wording(variant: Variant) -> None:
 
 
 def typesetting_problem(texts: Iterable[str]) -> str | None:
-    for maths in dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign):
-        if cause := latex_problem(maths):
-            return f"${maths}$ cannot be typeset: {cause}"
-    return None
+    formulas = dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign)
+    causes = {maths: latex_problem(maths) for maths in formulas}
+    return (
+        " ".join(f"${maths}$ cannot be typeset: {cause}." for maths, cause in causes.items() if cause) or None
+    )
 
 
 def _is_harmless(ranges: Ranges, clash: Clash) -> bool:

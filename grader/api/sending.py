@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.api.assignment import Assignment, StrPath, now, open_assignment
 from grader.api.parcels import Parcel, What, note_release, parcels
@@ -10,6 +10,8 @@ from grader.api.workers import Progress, no_progress
 from grader.errors import GraderError
 from grader.exchange.mail import Letter, Sender, Server, address_problem
 from grader.people import Student
+from grader.phrases import Phrases
+from grader.store.folder import digest
 from grader.store.records import Delivery
 
 
@@ -18,6 +20,7 @@ class Mailing:
     waiting: list[tuple[Student, list[str]]] = field(default_factory=list)  # who would get which files
     sent: list[Student] = field(default_factory=list)
     sent_before: int = 0
+    changed: int = 0  # of those owed a letter, how many had an earlier version
     left_out: list[str] = field(default_factory=list)  # they have nothing to get
     failed: list[str] = field(default_factory=list)
     example: Letter | None = None
@@ -65,13 +68,21 @@ def send(
         if server is None or not sender:
             raise GraderError("Sending needs a mail server and your address: give --host and --from.")
         with Sender(server, sender, per_minute=per_minute) as post:
-            is_released = False
+            is_released, errors = False, 0
             for done, (parcel, letter) in enumerate(zip(owed, letters, strict=True)):
                 progress("Sending", done, len(owed))
-                if _deliver(assignment, post, what, parcel, letter, mailing) and not is_released:
+                try:
+                    may_have_gone, errors = _deliver(assignment, post, what, parcel, letter, mailing), 0
+                except GraderError as error:
+                    # One address that the server chokes on must not hold up the rest.
+                    may_have_gone, errors = False, errors + 1
+                    mailing.failed.append(f"{parcel.student.title}: {error}")
+                    if errors > 1 or not post.has_connected:
+                        mailing.waiting = [(each.student, each.files) for each in owed[done + 1 :]]
+                        break
+                if may_have_gone and not is_released:
                     note_release(assignment, what)
                     is_released = True
-            progress("Sending", len(owed), len(owed))
         return mailing
 
 
@@ -93,8 +104,12 @@ def _owed(
     }
     sharing = Counter(map(str.casefold, addresses.values()))
     owed = []
+    had_another = {
+        each.student for each in assignment.store.all(Delivery) if each.what == what and each.status == "sent"
+    }
     for parcel in found:
         student = parcel.student
+        parcel = replace(parcel, version=digest(parcel.version, addresses[student.id].casefold()))
         status = None if again else history.get((student.id, parcel.version))
         if chosen and student.id not in chosen:
             continue
@@ -112,6 +127,7 @@ def _owed(
             )
         else:
             owed.append(parcel)
+            mailing.changed += student.id in had_another and not again
     return owed
 
 
@@ -133,6 +149,7 @@ def _letter(
     else:
         usual_subject = say("{title}: your feedback", title=title)
         usual = say("Your feedback for {title} is attached.", title=title)
+    subject, message = (Phrases()(text, name=student.name, id=student.id) for text in (subject, message))
     body = f"{say('Dear {name},', name=student.name or student.id)}\n\n{message or usual}\n"
     return Letter(to, student.name, subject or usual_subject, body, parcel.contents(assignment))
 
@@ -147,12 +164,10 @@ def _deliver(
     store.commit()
     try:
         outcome = post.send(letter)
-    except GraderError as error:
+    except GraderError:
         store.put([Delivery(student.id, what, parcel.version, "refused", now())])
         store.commit()
-        raise GraderError(
-            f"{error}\n{len(mailing.sent)} were sent. The next run goes on from there."
-        ) from None
+        raise
     if outcome.status == "uncertain":
         mailing.failed.append(_uncertain(student))
         return True

@@ -102,4 +102,7 @@ def preview(spec: StrPath, out: StrPath | None = None, student: str | None = Non
     paths = [folder / f"{Path(spec).stem}-preview-{name}.pdf" for name in ("sheet", "key")]
     for path, paper in zip(paths, (papers.sheet(), papers.key()), strict=True):
         write_whole(path, press.pdf(paper))
+    for name, table in papers.data_files().items():
+        paths.append(folder / name)
+        write_whole(paths[-1], table)
     return paths

@@ -146,7 +146,9 @@ def phrases(spec: SpecFile) -> None:
     """Print every fixed phrase of a spec, to translate."""
     import yaml
 
-    say("# Fill in the replacements, keep the {blanks}, and name this file under `phrases` in the spec.")
+    say(
+        "# Fill in the replacements, keep the {blanks} and `formulas`, and name this file under `phrases` in the spec."
+    )
     say(yaml.safe_dump(grader.phrases_of(spec), allow_unicode=True, sort_keys=False, width=1000))
 
 

@@ -59,6 +59,11 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
         except GraderError as error:
             say(str(error), err=True)
             raise typer.Exit(1) from None
+        except KeyboardInterrupt:
+            say(
+                "Stopped. Nothing that was recorded is lost, and the same command finishes the job.", err=True
+            )
+            raise typer.Exit(130) from None
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise

@@ -120,6 +120,7 @@ def extend(
 
 
 def _mark_again(folder: Path) -> None:
+    say("Recorded. Marking again.")
     with progress_bars() as progress:
         _say_results(grader.grade(folder, pdf=None, progress=progress), False)
 
@@ -147,7 +148,7 @@ def _say_results(grades: "Grades", is_dry: bool) -> None:
         say(f"{counted(len(grades.changes), 'score')} {'would change' if is_dry else 'changed'}:")
     for change in grades.changes:
         say(
-            f"  {change.student.title}: {change.before} -> {'missing' if change.after is None else change.after}"
+            f"  {change.student.title}: {change.before} -> {'no score' if change.after is None else change.after}"
         )
     statuses = Counter(each.status for each in grades.students)
     scores = [each.score for each in grades.students if each.score is not None]

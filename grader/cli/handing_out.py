@@ -77,7 +77,7 @@ def send(
         Literal["starttls", "ssl", "none"], typer.Option(help="none is for this computer only.")
     ] = "starttls",
     subject: Annotated[str, typer.Option(help="In the place of the usual subject.")] = "",
-    message: Annotated[str, typer.Option(help="In the place of the usual text.")] = "",
+    message: Annotated[str, typer.Option(help="In the place of the usual text. {name} is filled in.")] = "",
     domain: Annotated[str, typer.Option(help="Mail to login@DOMAIN where the roster has no address.")] = "",
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
@@ -102,7 +102,7 @@ def send(
             students=student or (), again=again, include_incomplete=include_incomplete, per_minute=per_minute,
             domain=domain, progress=progress,
         )  # fmt: skip
-    if mailing.waiting and (letter := mailing.example):
+    if not confirm and (letter := mailing.example):
         say(f"To: {letter.to}\nSubject: {letter.subject}\n\n{letter.body}")
         for recipient, files in mailing.waiting:
             say(f"  {recipient.title}: {', '.join(files)}")
@@ -110,12 +110,20 @@ def send(
     for failure in mailing.failed:
         say(f"Not sent to {failure}")
     before = f", {mailing.sent_before} sent before" if mailing.sent_before else ""
+    if mailing.changed:
+        say(
+            f"Note: the files or the address of {counted(mailing.changed, 'student')} changed since their last letter."
+        )
     if not confirm:
         say(
             f"Preview only: {counted(len(mailing.waiting), 'letter')} to send{before}. Add --confirm to send."
         )
         return
-    say(f"Sent {counted(len(mailing.sent), 'letter')}{before}, {len(mailing.failed)} not sent.")
+    say(
+        f"Sent {counted(len(mailing.sent), 'letter')}{before}, {len(mailing.failed) + len(mailing.waiting)} not sent."
+    )
+    if mailing.waiting:
+        say("Sending stopped early. The next run goes on from there.")
     raise typer.Exit(1 if mailing.failed else 0)
 
 

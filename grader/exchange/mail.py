@@ -89,7 +89,7 @@ class Sender:
         self._interval = 60 / per_minute
         self._next_turn = 0.0
         self._connection: smtplib.SMTP | None = None
-        self._has_connected = False
+        self.has_connected = False
 
     def __enter__(self) -> Self:
         return self
@@ -114,7 +114,7 @@ class Sender:
                 return self._deliver(recipient, message)
             except OSError as error:  # smtplib's own errors included
                 self._hang_up()
-                if not retries or not self._has_connected:
+                if not retries or not self.has_connected:
                     raise GraderError(
                         f"No working connection to {self._server.host}, port {self._server.port}: {error}. "
                         "Check the host, the port, its kind of security and the network, then send again."
@@ -181,7 +181,7 @@ class Sender:
         except UnicodeError:
             problem = "needs a valid host name, and a user and password in ASCII. Use an app password."
         else:
-            self._has_connected = True
+            self.has_connected = True
             return self._connection
         self._hang_up()
         raise GraderError(f"{server.host} {problem}")

@@ -8,8 +8,18 @@ from grader.formula.parser import FormulaError
 from grader.formula.tree import Call, Expr, Name, Num, Root
 from grader.formula.values import Kind
 
+# What people who know R or a textbook write.
+_OTHER_WORDS = {
+    "rnorm": "normal", "runif": "uniform", "rexp": "exponential", "rpois": "poisson", "rbinom": "binomial",
+    "rgamma": "gamma", "randint": "integer", "std": "sd", "slope": "b1", "intercept": "b0", "beta1": "b1",
+    "beta0": "b0", "rsquared": "r2", "lambda_hat": "rate_hat", "alpha_hat": "shape_hat", "theta_hat": "scale_hat",
+}  # fmt: skip
+
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    if (meant := _OTHER_WORDS.get(word.casefold())) in known:
+        return f" Did you mean '{meant}'?"
     by_folded = {name.casefold(): name for name in known}
     nearest = get_close_matches(word.casefold(), by_folded, n=1)
     return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

@@ -40,7 +40,7 @@ def symbol_for(name: str, is_column: bool = False) -> str:
         text = stem if len(stem) == 1 else r"\mathrm{" + stem.replace("_", r"\_") + "}"
     if accent:
         text = rf"\{accent}{{{text}}}"
-    if stem == "sigma" and digits == "2":
+    if stem in ("sigma", "chi") and digits == "2":
         text, digits = text + "^2", ""
     below = rf"\mathrm{{{below}}}" if len(below) > 1 else below
     subscript = ",".join(filter(None, [digits, below, "i" * is_column]))

@@ -18,7 +18,7 @@ def _word(command: re.Match[str]) -> str:
     name = command[1]
     if name in _SIGNS:
         return _SIGNS[name]
-    if name in ("frac", "sqrt", "begin", "end", *_ACCENTS, *_STYLES):
+    if name in ("frac", "binom", "sqrt", "begin", "end", *_ACCENTS, *_STYLES):
         return command[0]
     try:
         return unicodedata.lookup(
@@ -43,8 +43,9 @@ def plain(latex: str) -> str:
     while text != previous:  # innermost groups first
         previous = text
         text = re.sub(rf"\\({'|'.join(_STYLES)}){_GROUP}", lambda found: _bare(found[2]), text)
-        text = re.sub(rf"\\({'|'.join(_ACCENTS)}){_GROUP}", lambda it: _bare(it[2]) + _ACCENTS[it[1]], text)
+        text = re.sub(rf"\\({'|'.join(_ACCENTS)}){_GROUP}", lambda it: _held(it[2]) + _ACCENTS[it[1]], text)
         text = re.sub(r"([_^])(\{[^{}]*\})", lambda found: found[1] + _held(found[2]), text)
+        text = re.sub(rf"\\binom{_GROUP}{_GROUP}", lambda it: f"C({_bare(it[1])}, {_bare(it[2])})", text)
         text = re.sub(rf"\\sqrt{_GROUP}", lambda found: "√" + _held(found[1]), text)
         text = re.sub(rf"\\frac{_GROUP}{_GROUP}", lambda it: f"{_held(it[1])}/{_held(it[2])}", text)
     text = re.sub(r"\\(begin|end)\{\w+\}", lambda found: "[" if found[1] == "begin" else "]", text)

@@ -56,10 +56,22 @@ def continuations(
     opening = working.opening(key) if turns else frozenset()
     usable = [each for each in bearing if each.key in moved or each.key in opening]
     usable.sort(key=lambda each: -working.order[each.key])
-    for subset in islice(_subsets(working, key, usable, ()), MAX_SUBSETS):
-        if any(each in turns for each in subset):
-            evaluation = variant.evaluation.overriding({each.key: Num(each.value) for each in subset})
-            yield subset, evaluation.outcomes(key)
+    subsets = [
+        subset
+        for subset in islice(_subsets(working, key, usable, ()), MAX_SUBSETS)
+        if any(each in turns for each in subset)
+    ]
+    # Right answers part from the exact solution too, when a shortcut magnifies their rounding.
+    right = [each for each in bearing if each not in turns]
+    for step, typed in working.shortcuts(key):
+        if typed <= {each.key for each in right}:
+            alone = tuple(each for each in right if each.key in typed)
+            beside = tuple(each for each in right if each.key not in working.downstream(frozenset([step])))
+            subsets += dict.fromkeys([alone, beside])
+    # Those that rest on right answers alone come first, so that the first to fit is the best.
+    for subset in sorted(subsets, key=lambda subset: not all(each.is_correct for each in subset)):
+        evaluation = variant.evaluation.overriding({each.key: Num(each.value) for each in subset})
+        yield subset, evaluation.outcomes(key)
 
 
 def _is_allowed_for(variant: Variant, question: Question, earlier: Earlier) -> bool:

@@ -39,6 +39,9 @@ def read_formula(text: str, variant: Variant, question: Question) -> Expr | None
     text = normalized(re.sub(r"([a-zA-Z])[\u0304\u0305]", r"\1bar", text.replace("ȳ", "ybar")))
     text = re.split(r"(?<![<>=!])=(?!=)", text)[-1].replace("\\", "")
     text = re.sub(r"\[(?!\w+\])([^\[\]]*)\]", r"(\1)", text)
+    text = re.sub(
+        r"\b([a-zA-Z])_?(?:\(\(([n1])\)\)|\(([n1])\))", lambda found: _order_statistic(found, meanings), text
+    )
     text = re.sub(r"\b([a-zA-Z])[_ -]bar\b", r"\1bar", re.sub(r"\bbar ?\(([a-zA-Z])\)", r"\1bar", text))
     text = re.sub(r"(?<=[Σ∑])(?=\w)", " ", text).replace("Σ", " sum").replace("∑", " sum")
     text = re.sub(r"\b\w+", lambda found: _known_name(found[0], meanings), text)
@@ -60,6 +63,13 @@ def _known_name(word: str, meanings: Mapping[str, Expr]) -> str:
     """X, x_i and xi are the column x."""
     spellings = (word, word.lower(), re.sub(r"_?i$", "", word), re.sub(r"_?i$", "", word.lower()))
     return next((each for each in spellings if each in meanings or each in FUNCTIONS), word)
+
+
+def _order_statistic(found: re.Match[str], meanings: Mapping[str, Expr]) -> str:
+    """x_(n) is the largest value."""
+    column = found[1].lower()
+    is_column = column in meanings and column != "n"
+    return f"{'max' if 'n' in found.groups() else 'min'}({column})" if is_column else found[0]
 
 
 def _product(found: re.Match[str], meanings: Mapping[str, Expr]) -> str:

@@ -1,5 +1,6 @@
 """Named wrong methods on one student's data, and the screen that keeps them from earning marks by luck."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -40,10 +41,10 @@ class WrongMethods:
         self._evaluations: dict[Mistake, Evaluation] = {}
 
     def of(self, question: Question, skipped: Collection[Clash] = ()) -> Iterator[WrongMethod]:
-        """The author's own come first, so that their words win a tie."""
+        """The author's own come first, so that their words win where the values are the same."""
         exact = self._variant.evaluation
         for own in question.mistakes:
-            name = plain_markdown(own.message.source)
+            name = plain_markdown(re.sub(r"\{[{%].*?[}%]\}", "…", own.message.source))
             if (question.id, name) not in skipped and (target := self._target(question, own.key, exact)):
                 yield WrongMethod(name, target, own.credit, partial(self._message, own.message))
         for mistake in bearing_on(self._variant.problem, question):

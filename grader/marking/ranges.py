@@ -15,13 +15,15 @@ from grader.formula.numbers import (
     round_to,
     unit,
 )
+from grader.formula.tree import Num
 from grader.marking.typed import Bound, Reading
 from grader.spec.model import Question
 from grader.spec.variant import Variant
 from grader.working.evaluation import Evaluation
-from grader.working.reach import Interval, Reach, Span, merged
+from grader.working.reach import Reach
+from grader.working.spans import Interval, Span, merged
 
-_FINE_PIECES = 6
+_FINE_PIECES = 12
 _TABLE_LEVELS = {
     Number(thousandths) / 1000
     for thousandths in (0, "0.01", "0.1", "0.5", 1, 2, "2.5", 5, 10, 20, 25, 40, 50, 100, 150, 200, 250, 300, 400, 500,
@@ -44,7 +46,7 @@ class Ranges:
         if (evaluation, decimals, pieces) not in self._reaches:
             exact = self.variant.evaluation
             self._reaches[evaluation, decimals, pieces] = (
-                Reach(exact, decimals, self.variant.printed, True, pieces)
+                Reach(exact, decimals, self.variant.printed, pieces=pieces)
                 if evaluation is exact
                 else self._reach(exact, decimals, pieces).around(evaluation)
             )
@@ -117,7 +119,12 @@ class Target:
             needed = [exact_decimals(end, places + 2) for end in self.printed]
             places = max(self._decimals, *(places + 2 if each is None else each for each in needed))
         low, high = self.printed
+        low = max(low, 0) if self.centre >= 0 and self._is_never_negative() else low
         return fixed(ceil_to(low, places), places), fixed(floor_to(high, places), places)
+
+    def _is_never_negative(self) -> bool:
+        least = self._reach(1).evaluation.working.quantities[self._key].low
+        return isinstance(least, Num) and least.value == 0
 
     def meets(self, low: Number, high: Number) -> bool:
         """The cheap tests come first: most answers are plainly right or plainly wrong."""
@@ -134,7 +141,9 @@ class Target:
     def holds(self, answer: Reading | Bound) -> bool:
         if isinstance(answer, Reading):
             return self.meets(answer.value, answer.value)
-        if not {answer.low, answer.high} <= _TABLE_LEVELS:
+        # Only at the end of a table is there no upper bound to give.
+        is_open = answer.high == 1 and answer.low < _BELOW[2]
+        if is_open or not {answer.low, answer.high} <= _TABLE_LEVELS:
             return False
         low, high = answer.low, answer.high
         if high < 1:
@@ -166,7 +175,9 @@ class Target:
 
     def options(self) -> set[int]:
         """For a choice: the options that honest rounding can lead to."""
-        return {int(self.centre), *map(int, self._reach(1).span(self._key)[0])}
+        low, high = self._reach(1).span(self._key)[0]
+        span = [(low, high)] if low == high else self._reach(_FINE_PIECES).span(self._key)
+        return {int(end) for piece in span for end in piece}
 
     def leeway(self, value: Number) -> Number:
         """A generous bound on how far the range of the same steps can reach from another value."""

@@ -54,6 +54,7 @@ class Bound:
 def normalized(text: str) -> str:
     if not text.isascii():
         # Unicode normalization alone would make 10³ into 103, and 1½ into 11/2.
+        text = re.sub(r"^(\W?\d+)·(\d+)$", r"\1.\2", text.strip())  # a raised decimal point
         text = _SUPERSCRIPTS.sub(lambda found: f"^({found[0]})", text)
         text = _FRACTION_SIGN.sub(lambda found: f"({found[1] or 0}+{found[2]})", text)
         text = unicodedata.normalize("NFKC", text)
@@ -148,9 +149,9 @@ def _read_plain(text: str) -> Reading | None:
 def read_bound(text: str) -> Bound | None:
     if len(text) > MAX_LENGTH:
         return None
-    parts = re.split(
-        r" ?([<>])=? ?", re.sub(r"^p[\w -]*= ?(?=[<>])", "", normalized(text), flags=re.IGNORECASE)
-    )
+    text = re.sub(r"^p[\w -]*= ?", "", normalized(text).lower())
+    text = re.sub(r"^(?:between )?(0?[.,]\d+) ?(?:-|to|and) ?(0?[.,]\d+)$", r"\1<p<\2", text)
+    parts = re.split(r" ?([<>])=? ?", text)
     sides, signs = parts[::2], set(parts[1::2])
     if len(signs) != 1 or len(sides) > 3:
         return None
@@ -169,12 +170,19 @@ def read_choice(text: str, options: Collection[str]) -> int | None:
     """The option's number, from its words or from how only it begins."""
 
     def words(phrase: str) -> list[str]:
-        return re.findall(r"[^\W_]+|[<>=+]|-(?=\d)", normalized(phrase[: 5 * MAX_LENGTH]).casefold())
+        phrase = normalized(phrase[: 5 * MAX_LENGTH]).casefold().replace("h_0", "h0")
+        return re.findall(r"[^\W_]+|[<>=+]|-(?=\d)", phrase)
 
-    typed = words(text)
-    short = re.sub(r" (the )?(h ?[0o]|null( hypothesis)?)$", "", " ".join(typed)).split()
-    known = list(map(words, options))
-    for said, heard in ((typed, known), (short, known), (typed, [each[: len(typed)] for each in known])):
+    def gist(phrase: list[str]) -> list[str]:
+        """The usual ways to word the outcome of a test."""
+        text = re.sub(r" (the )?(h ?[0o]|null( hypothesis)?)$", "", " ".join(phrase))
+        return (
+            re.sub(r"^(we )?(fail to|(don|can) t|cannot|do not) ", "not ", text).removeprefix("we ").split()
+        )
+
+    typed, known = words(text), list(map(words, options))
+    beginnings = [each[: len(typed)] for each in known]
+    for said, heard in ((typed, known), (gist(typed), list(map(gist, known))), (typed, beginnings)):
         if typed and heard.count(said) == 1:
             return heard.index(said) + 1
     return None

@@ -104,13 +104,13 @@ class Marker:
         for judgement in self._candidates(question, answer, earlier):
             if best is None or judgement.rank > best.rank:
                 best = judgement
-            if best.verdict == "correct" and best.credit == ceiling:
+            if best.verdict in ("correct", "follow_through") and best.credit == ceiling:
                 break
         if best:
             return best
         if isinstance(answer, Bound):
             return self._verdict(
-                question, "wrong", self._say("This is not the nearest true bound in a table.")
+                question, "wrong", self._say("These are not the table levels that lie next to the p-value.")
             )
         return self._verdict(question, "wrong", self._say("This is outside the accepted range."))
 
@@ -139,9 +139,14 @@ class Marker:
                 following = self._following(question, used)
                 credit = min(following.credit, question.credit["imprecise"])
                 yield Judgement("imprecise", credit, f"{following.note} {coarse}")
-        for method in self._wrong_methods.of(question):
+        if isinstance(answer, Bound):
+            return
+        # Where two wrong methods fit, the nearer one is the likelier.
+        for method in sorted(
+            self._wrong_methods.of(question), key=lambda each: abs(each.target.centre - answer.value)
+        ):
             centre = method.target.centre
-            is_near = isinstance(answer, Reading) and abs(answer.value - centre) <= 5 * exact.leeway(centre)
+            is_near = abs(answer.value - centre) <= 5 * exact.leeway(centre)
             if is_near and centre != exact.centre and method.target.holds(answer):
                 yield Judgement("mistake", method.credit, method.message(), mistake=method.name)
 
@@ -179,15 +184,14 @@ class Marker:
         if number == exact.centre or number in exact.options():
             judgement = self._verdict(question, "correct")
         else:
-            # Or a 1 typed in every box would make one option safe to pick.
-            continued = [
-                each for each in self._continued(question, earlier) if not _rests_on_bare_one(each[0])
-            ]
-            judgement = max(
-                (self._following(question, used) for used, target in continued if number in target.options()),
-                key=lambda each: each.rank,
-                default=self._verdict(question, "wrong", self._say("This is not the right option.")),
+            following = (
+                self._following(question, used)
+                for used, target in self._continued(question, earlier)
+                # Or a 1 typed in every box would make one option safe to pick.
+                if not _rests_on_bare_one(used) and number in target.options()
             )
+            wrong = self._verdict(question, "wrong", self._say("This is not the right option."))
+            judgement = next(following, wrong)
         return replace(judgement, read_as=question.choices[number - 1])
 
     def _formula(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
@@ -205,6 +209,8 @@ class Marker:
             if samples.agree(formula, mistake.formulas):
                 judgement = replace(self._verdict(question, "mistake", mistake.message), mistake=mistake.name)
                 break
+        if not formula.names:  # a constant is no estimator to carry forward
+            return replace(judgement, read_as=read_as)
         try:
             return replace(judgement, read_as=read_as, value=formula.evaluate(self._variant.evaluation))
         except Undefined:

@@ -53,7 +53,13 @@ class _Queue:
     students: list[int]
 
 
-def report_html(grades: Grades, spec: Spec) -> bytes:
+@dataclass(frozen=True)
+class Report:
+    html: bytes
+    doubtful_keys: list[str]  # the labels of questions on which the class agrees against the key
+
+
+def report(grades: Grades, spec: Spec) -> Report:
     results = sorted(grades.students, key=lambda each: each.student.place_in_class)
     places = {each.student.id: place for place, each in enumerate(results)}
     marked = [each for each in results if each.score is not None]
@@ -83,7 +89,7 @@ def report_html(grades: Grades, spec: Spec) -> bytes:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return page.encode(errors="replace")
+    return Report(page.encode(errors="replace"), [each.label for each in items if each.agreement])
 
 
 @cache

@@ -30,7 +30,10 @@ def add_solvers(working: Working, request: Request) -> dict[str, str]:
     allowed = [*methods, *(option for solver in chosen for option in solver.options)]
     for key in request.options:
         if key not in allowed:
-            raise SolveError(key, f"'{key}' is not one of {', '.join(allowed)}.{did_you_mean(key, allowed)}")
+            hint = " From summaries alone, write the estimator under define." * (key == "given")
+            raise SolveError(
+                key, f"'{key}' is not one of {', '.join(allowed)}.{did_you_mean(key, allowed)}{hint}"
+            )
     names: dict[str, str] = {}
     for solver in chosen:
         names = solver.add(working, request) | names

@@ -11,11 +11,12 @@ def add_interval(steps: Steps, name: str, centre: str, margin: str, what: str) -
         f"{name}_margin", margin, "E", "The margin of error of the {level} {interval}",
         "The margin of error is the critical value times the standard error.", low="0",
     )  # fmt: skip
+    # One limit mirrors the other, unless that is on the wrong side of the estimate.
     steps.add(
         low, f"{centre} - {name}_margin", "L", "The lower limit of the {level} {interval}",
-        from_typed={f"2 * {centre} - {high}": high},
+        from_typed={f"if({high} > {centre}, 2 * {centre} - {high}, 1 / 0)": high},
     )  # fmt: skip
     steps.add(
         high, f"{centre} + {name}_margin", "U", "The upper limit of the {level} {interval}",
-        from_typed={f"2 * {centre} - {low}": low},
+        from_typed={f"if({low} < {centre}, 2 * {centre} - {low}, 1 / 0)": low},
     )  # fmt: skip

@@ -86,6 +86,7 @@ class Steps:
         why: str = "",
         *,
         also: Sequence[str | Expr] = (),
+        rarely: Sequence[str] = (),
         from_typed: Mapping[str, str] = {},
         low: str | None = None,
         high: str | None = None,
@@ -99,11 +100,12 @@ class Steps:
     ) -> None:
         """A quantity without a `label` cannot be named in a spec.
 
-        `also` lists other routes; one that names a quantity which does not exist is dropped. `from_typed` maps
+        `also` lists other routes, and `rarely` rare ones; one that names a quantity which does not exist is dropped. `from_typed` maps
         a route to the names (separated by spaces) that a student must have typed for it to count. `needs` maps
         a condition to the cause that is reported when it fails.
         """
         routes = [Route(self.formula(route)) for route in also]
+        routes += [Route(self.formula(route), is_rare=True) for route in rarely]
         for route, typed in from_typed.items():
             routes.append(Route(self.formula(route), frozenset(map(self.key, typed.split()))))
         limits = [None if limit is None else self.formula(limit) for limit in (low, high)]

@@ -13,7 +13,7 @@ from grader.solvers.distributions import BUILT_IN, Distribution
 from grader.solvers.steps import SolveError
 from grader.spec.data import beside, is_name
 from grader.spec.draws import draw_counts
-from grader.spec.markdown import images, tidied
+from grader.spec.markdown import images, tidied, without_latex
 from grader.spec.model import Deadline, Problem, Spec
 from grader.spec.problems import read_problem
 from grader.spec.reading import Files
@@ -23,6 +23,7 @@ from grader.spec.source import Fault, Items, Map, SpecError, Spot, read_yaml
 from grader.spec.times import read_moment, read_zone
 
 THEME = "theme"
+_CODE = re.compile("`[^`]+`")
 Result = TypeVar("Result")
 
 
@@ -54,7 +55,7 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
     if faults:
         raise SpecError(faults)
     return Spec(
-        title=keys.title,
+        title=without_latex(keys.title),
         seed=keys.seed,
         course=keys.course,
         instructions=tidied(keys.instructions),
@@ -85,16 +86,20 @@ def _asset(spot: Spot, files: Files, path: str) -> bytes:
 
 
 def _phrases(spot: Spot, keys: AssignmentKeys, files: Files) -> dict[str, str]:
-    if not isinstance(keys.phrases, str):
-        return keys.phrases
-    path = beside(spot, keys.phrases)
-    written = _reported(spot, lambda: read_yaml(files.read(path), path, spot.faults).value) or {}
+    if isinstance(keys.phrases, str):
+        path, naming = beside(spot, keys.phrases), spot
+        spot = _reported(spot, lambda: read_yaml(files.read(path), path, naming.faults)) or spot["none"]
+    written = spot.value or {}
     if not isinstance(written, dict) or not all(isinstance(each, str | None) for each in written.values()):
-        spot.report(
-            f"{path} must hold lines of 'phrase': 'replacement'. `grader phrases` writes such a file."
-        )
+        spot.report("write lines of 'phrase': 'replacement' here. `grader phrases` writes such a file.")
         return {}
-    return written
+    # Solvers typeset what stands in backticks as a formula in their own names.
+    changed = [
+        key for key, text in written.items() if not set(_CODE.findall(text or "")) <= set(_CODE.findall(key))
+    ]
+    for key in changed:
+        spot[key].named("phrases").report("keep what stands between `backticks` exactly as it is.")
+    return {key: text for key, text in written.items() if key not in changed}
 
 
 def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases) -> list[Problem]:

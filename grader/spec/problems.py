@@ -10,6 +10,7 @@ from grader.solvers.distributions import BUILT_IN, Distribution
 from grader.solvers.steps import Request, SolveError
 from grader.spec.data import read_recipe, with_printed
 from grader.spec.draws import draw_counts
+from grader.spec.markdown import without_latex
 from grader.spec.model import Problem, Question
 from grader.spec.questions import QuestionReader, nearest
 from grader.spec.reading import Files, Names
@@ -61,7 +62,7 @@ def read_problem(
     printed = text.names.union(*(question.prompt.names for question in questions.values()))
     return Problem(
         id=keys.id,
-        title=keys.title,
+        title=without_latex(keys.title),
         place=spot.place,
         text=text,
         recipe=with_printed(recipe, printed),

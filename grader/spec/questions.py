@@ -12,6 +12,7 @@ from grader.formula.parser import MAX_DEPTH, FormulaError, read_number
 from grader.formula.tree import CONSTANTS, Call, Expr, Name, Num, Root
 from grader.phrases import Phrases
 from grader.spec.data import is_name
+from grader.spec.markdown import without_latex
 from grader.spec.model import OwnMistake, Question, QuestionKind, Tolerance
 from grader.spec.reading import Names
 from grader.spec.schema import DefinitionKeys, QuestionKeys, Settings, validated
@@ -108,14 +109,14 @@ class QuestionReader:
             if keys.prompt
             else self._prompt(keys, kind, key),
             points=Number(str(keys.points)),
-            unit=keys.unit,
+            unit=without_latex(keys.unit),
             decimals=nearest(levels, "decimals"),
             tolerance=_tolerance(spot, nearest(levels, "tolerance")),
             credit=credit,
             follows_through=nearest(levels, "follow_through", True),
             space=nearest(levels, "space", 4 if kind == "manual" else 0),
             is_p_value=kind == "number" and self._is_p_value(key),
-            choices=tuple(keys.choices or ()),
+            choices=tuple(map(without_latex, keys.choices or ())),
             model_answer=self._names.template(spot["answer"], keys.answer) if keys.answer else None,
             also_accept=tuple(filter(None, others)),
             mistakes=self._mistakes(spot["mistakes"], keys, credit["mistake"]),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from grader.formula.functions import FUNCTIONS
 from grader.formula.kinds import did_you_mean, kind_of
 from grader.formula.parser import FormulaError, parse
 from grader.formula.tree import CONSTANTS, Expr
@@ -56,6 +57,8 @@ class Names:
             if self.is_incomplete or name in self.broken:
                 raise UnknownName()
             raise UnknownName(f"'{name}' is not defined. {self._advice(name)}")
+        if factors := sorted((tree.calls() & self.meanings.keys()) - FUNCTIONS.keys() - self.draws.keys()):
+            raise FormulaError(f"write * for a product: {factors[0]} * (…)")
         if not may_draw and (draws := tree.calls() & self.draws.keys()):
             raise FormulaError(f"{min(draws)} draws at random, which only entries under data may do")
         bound = tree.bind(self.meanings)
@@ -66,7 +69,10 @@ class Names:
         if name in self.reasons or qualified:
             return self.reasons.get(name) or f"Write {' or '.join(qualified)}."
         known = [each for each in self.meanings if each not in CONSTANTS]
-        listed = ", ".join(each for each in known if "." not in each) or "none"
+        listed = (
+            ", ".join(each for each in known if "." not in each)
+            or "none. Data are numbers; words belong in the text"
+        )
         return did_you_mean(name, known).strip() or f"The names here are: {listed}."
 
     def formula(self, spot: Spot, text: str, kind: Kind | None = None, may_draw: bool = False) -> Expr | None:

@@ -87,7 +87,7 @@ class QuestionKeys(Settings):
     value: Text | None = _key("A formula for the answer")
     prompt: Text | None = _key("Markdown. By default it is made from the quantity")
     points: Decimal = _key("1 by default", Decimal(1), ge=0, le=10_000, decimal_places=4)
-    unit: Text = _key("Printed after the answer box. With `%`, 85.3 and 85.3% are the same", "")
+    unit: Text = _key("Printed beside the answer box. With `%`, 85.3 and 85.3% are the same", "")
     type: Literal["number", "choice", "formula", "manual"] | None = _key("`formula` or `manual`")
     choices: dict[str, Text] | None = _key(
         "Each option with its condition, or `else`. The first that holds is right"

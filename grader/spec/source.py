@@ -22,6 +22,7 @@ _REMEDIES = {
     "but got '['": "Inside { } or [ ], put a formula with square brackets in quotes: value: 'residual[1]'.",
     "but got '{'": "Inside { } or [ ], put text that holds braces in quotes.",
 }
+_WORDED = ("title", "course", "instructions", "text", "prompt", "answer", "message", "label")
 _BRACES = "Text that starts with {{ must be in quotes, or after | on its own lines."
 
 
@@ -127,6 +128,9 @@ class _Reader:
     def _place(self, node: yaml.Node) -> Place:
         return Place(self._file, node.start_mark.line + 1)
 
+    def _typed(self, node: yaml.Node) -> str:
+        return self._text[node.start_mark.index : node.end_mark.index]
+
     def _report(self, node: yaml.Node, message: str) -> None:
         self._faults.append(Fault(self._place(node), "", message))
 
@@ -142,16 +146,33 @@ class _Reader:
             return self._scalar(node)
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, depth)
+        if (
+            re.fullmatch(r"\[ *(-?\d+(,\d+)?, +)+-?\d+(,\d+)? *\]", typed := self._typed(node))
+            and len(re.findall(r",\d", typed)) > 1
+        ):
+            self._report(
+                node,
+                "every comma here separates two values. Write 1200 or 1.2, and a space after each comma.",
+            )
         items = Items(self.read(item, depth + 1) for item in node.value)
         items.places = {place: self._place(item) for place, item in enumerate(node.value)}
         return items
 
     def _scalar(self, node: yaml.ScalarNode) -> str | None:
         if node.style == '"':
-            typed = self._text[node.start_mark.index : node.end_mark.index].replace("\\\\", "")
+            typed = self._typed(node).replace("\\\\", "")
             if any(re.search(r"\\[a-zA-Z]{2}", maths) for maths in typed.split("$")[1::2]):
                 self._report(node, _REMEDIES["escape"])
         return None if node.style is None and node.value in ("", "~", "null") else str(node.value)
+
+    def _check_comment(self, key: str, node: yaml.Node) -> None:
+        is_plain = isinstance(node, yaml.ScalarNode) and node.style is None
+        if (
+            is_plain
+            and key in _WORDED
+            and re.match(r" #\w", self._text[node.end_mark.index : node.end_mark.index + 3])
+        ):
+            self._report(node, "YAML takes all after ' #' for a comment. Put the text in quotes.")
 
     def _mapping(self, node: yaml.MappingNode, depth: int) -> Any:
         mapping, own = Map(), set()
@@ -174,6 +195,7 @@ class _Reader:
                     key_node, f"'{key}' has no value. Inside {{ }}, put text that holds a comma in quotes."
                 )
             else:
+                self._check_comment(key, value_node)
                 own.add(key)
                 mapping[key], mapping.places[key] = value, self._place(key_node)
         return mapping

@@ -15,8 +15,8 @@ from grader.spec.figures import Figure, Figures, computed, exact, given
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.template import BLOCKS, Template
+from grader.working.corners import MAX_BY_HAND
 from grader.working.evaluation import Evaluation
-from grader.working.reach import MAX_BY_HAND
 
 # Values are bracketed until it is known whether they stand in maths or in prose.
 _VALUE = re.compile("\ue000(.*?)\ue001")
@@ -57,8 +57,7 @@ class Wording:
 
     def _placed(self, text: str, is_maths: bool) -> str:
         if is_maths:
-            text = re.sub("([_^])(\ue000.*?\ue001)", r"\1{\2}", text)
-            return _VALUE.sub(lambda found: found[1], text)
+            return _VALUE.sub(_in_maths, text)
         return _VALUE.sub(lambda found: self._say.number(found[1]), text)
 
     def _value(self, name: str) -> Figure | Figures:
@@ -118,6 +117,16 @@ class Wording:
             (float(left), float(right), float(count)) for (left, right), count in _bins(column).items()
         )
         return self._keep(Plot(str(xlabel) or _heading(column), self._say("Frequency"), bars=bars))
+
+
+def _in_maths(value: re.Match[str]) -> str:
+    """LaTeX takes one character for an argument, and a minus sign binds more loosely than it seems to."""
+    before, after = value.string[: value.start()].rstrip(), value.string[value.end() :].lstrip()
+    text = value[1]
+    if text.startswith("-") and (after.startswith("^") or re.search(r"([-+]|\\(cdot|times))$", before)):
+        return f"({text})"
+    is_argument = re.search(r"([_^\]}\ue001]|\\(?!cdot|times|le|ge|ne|approx|pm|sim)[a-zA-Z]+)$", before)
+    return f"{{{text}}}" if is_argument else text
 
 
 def _columns(things: list[Any]) -> list[Figures]:

@@ -40,6 +40,9 @@ class Folder:
     def inputs(self, name: str) -> str | None:
         return self._written[name].inputs if name in self._written else None
 
+    def fingerprint(self, name: str) -> str:
+        return self._written[name].content
+
     def is_edited(self, name: str) -> bool:
         path, written = self.path / name, self._written.get(name)
         return path.is_file() and (written is None or _file_digest(path) != written.content)

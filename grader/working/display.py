@@ -1,8 +1,10 @@
 """One step as a reader sees it: formula, substitution and result."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from grader.formula.evaluate import Scope
 from grader.formula.latex import latex
@@ -18,7 +20,7 @@ from grader.formula.numbers import (
     unit,
 )
 from grader.formula.tree import Expr, Name, Root
-from grader.formula.values import Matrix
+from grader.formula.values import Matrix, Value
 from grader.phrases import Phrases
 from grader.working.evaluation import Evaluation
 from grader.working.graph import Quantity, Working
@@ -26,6 +28,7 @@ from grader.working.graph import Quantity, Working
 _SIGNIFICANT = 5
 _MAX_EXTRA_DIGITS = 40
 _MAX_MATRIX = 5
+_MAX_MATRIX_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Step:
 
     @property
     def latex(self) -> str:
-        sides = list(dict.fromkeys(filter(None, [self.symbol, self.formula, self.substitution])))
+        written = filter(None, [self.symbol, self.formula, self.substitution])
+        sides = list({re.sub(r"[{} ]|\\,", "", side): side for side in written}.values())
         if not self.result or self.result in sides:
             return " = ".join(sides)
         return " = ".join(sides) + (r" \approx " if self.is_rounded else " = ") + self.result
@@ -81,6 +85,16 @@ def _is_typed_in(working: Working, node: Expr) -> bool:
     return is_number and any(working.kind_of(child) != "number" for child in node.children)
 
 
+def _rounded(matrix: Matrix, digits: int) -> Matrix:
+    return [[round_to(entry, decimals_for(entry, 0, digits)) for entry in row] for row in matrix]
+
+
+def _agree(found: Value, expected: Value) -> bool:
+    if isinstance(expected, list | tuple):
+        return all(map(_agree, found, expected))
+    return bool(abs(found - expected) <= abs(expected) * unit(_SIGNIFICANT + 1) or not expected)
+
+
 class Display:
     """Prints a student's values for a reader who was asked for so many decimals."""
 
@@ -114,8 +128,26 @@ class Display:
     def matrix(self, rows: Matrix) -> str:
         if max(len(rows), len(rows[0])) > _MAX_MATRIX:
             return ""
-        body = r" \\ ".join(" & ".join(map(self.number, row)) for row in rows)
+        body = r" \\ ".join(
+            " & ".join(number_latex(x, decimals_for(x, 0, self._matrix_digits)) for x in row) for row in rows
+        )
         return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+    @cached_property
+    def _matrix_digits(self) -> int:
+        """Enough that each step from the printed matrices gives its result, however they cancel."""
+        working, values = self.working, self.evaluation.values
+        worked = [
+            each for each in working.quantities.values() if each.name in values and not each.is_iterated
+        ]
+        matrices = [each.name for each in worked if each.kind == "matrix"]
+        steps = [each for each in worked if each.formula.names.intersection(matrices)]
+        for digits in range(_SIGNIFICANT, _MAX_MATRIX_DIGITS):
+            scope = Scope({name: _rounded(values[name], digits) for name in matrices}, self.evaluation)
+            with suppress(Undefined):
+                if all(_agree(each.formula.evaluate(scope), values[each.name]) for each in steps):
+                    return digits
+        return _MAX_MATRIX_DIGITS
 
     def step(self, quantity: Quantity, asked_decimals: int | None = None) -> Step:
         value = self.evaluation.value(quantity.name)
@@ -123,7 +155,9 @@ class Display:
         substitution, result, is_rounded = "", "", False
         if quantity.kind == "matrix":
             result = self.matrix(value)
-            is_rounded = bool(result) and any(round_to(x, self.places(x)) != x for row in value for x in row)
+            is_rounded = bool(result) and any(
+                row != short for row, short in zip(value, _rounded(value, self._matrix_digits), strict=True)
+            )
         elif quantity.kind == "column":
             calculation, blanks = _calculation(self.working, quantity.formula)
             texts = [self.number(blank.evaluate(self.evaluation)) for blank in blanks]

@@ -6,7 +6,7 @@ from grader.formula.evaluate import Scope, holds
 from grader.formula.numbers import Number, Undefined, bounded, subtract
 from grader.formula.tree import Expr
 from grader.formula.values import Value
-from grader.working.graph import Condition, Quantity, Working
+from grader.working.graph import Condition, Quantity, Route, Working
 
 MAX_OUTCOMES = 48
 
@@ -62,15 +62,15 @@ class Evaluation(Scope):
         other.overrides, other.changed, other._chosen = self.overrides, self.changed | stale, self._chosen
         return other
 
-    def routes(self, quantity: Quantity) -> Iterator[Expr]:
+    def routes(self, quantity: Quantity) -> Iterator[Route]:
         """The printed formula, and then each other route that is open."""
         if quantity.name in self.overrides:
-            yield self.overrides[quantity.name]
+            yield Route(self.overrides[quantity.name])
             return
-        yield quantity.formula
+        yield quantity.printed_route
         for route in quantity.routes:
             if not route.typed or route.typed <= self.overrides.keys():
-                yield route.formula
+                yield route
 
     def outcomes(self, name: str) -> list["Evaluation"]:
         """Routes agree on right inputs and part on wrong ones: one evaluation for each way they can part."""
@@ -82,7 +82,7 @@ class Evaluation(Scope):
             if quantity.routes and quantity.kind == "number":
                 for evaluation in list(found):
                     if len(found) < MAX_OUTCOMES or fork == name:
-                        found += evaluation._other_results(quantity)
+                        found += evaluation._other_results(quantity, fork == working.origin(name))
                 if fork != name:  # nobody works on from a negative sum of squares
                     found = found[:1] + [each for each in found[1:] if each._is_possible(fork)]
         return found
@@ -93,11 +93,15 @@ class Evaluation(Scope):
         except Undefined:
             return False
 
-    def _other_results(self, quantity: Quantity) -> Iterator["Evaluation"]:
+    def _other_results(self, quantity: Quantity, is_asked: bool) -> Iterator["Evaluation"]:
         results: list[Number] = []
-        for place, formula in enumerate(self.routes(quantity)):
+        for place, route in enumerate(self.routes(quantity)):
+            formula = route.formula
             ahead = {each for each in formula.names if self.working.is_later(each, quantity.name)}
             if ahead and not ahead & self.overrides.keys():
+                continue
+            # Every further outcome is one more chance for a lucky guess.
+            if route.is_rare and not is_asked and not formula.names & self.overrides.keys():
                 continue
             try:
                 result = formula.evaluate(self) if place else self.value(quantity.name)

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Route:
-    """Another way to a quantity. One that magnifies rounding counts only from answers that were `typed`."""
+    """Another way to a quantity. Some count only from answers that were `typed`.
+
+    A rare one is left out where its rounding errors would fill so wide a range that any guess passed.
+    """
 
     formula: Expr
     typed: frozenset[str] = frozenset()
+    is_rare: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,10 @@ class Quantity:
     is_p_value: bool = False
     is_silent: bool = False  # the key prints no step for it
     is_summary: bool = False  # a formula answer may name it
+
+    @cached_property
+    def printed_route(self) -> Route:
+        return Route(self.formula)
 
     @cached_property
     def is_alias(self) -> bool:
@@ -145,22 +153,17 @@ class Working:
         return self.order[name] > self.order[than]
 
     def opening(self, name: str) -> frozenset[str]:
-        """The quantities whose typed answers open a further route to this one, or a shortcut on the way."""
-        shortcuts = (self._shortcuts[each] for each in self.upstream(name) & self._shortcuts.keys())
-        return self._inputs.get(self.origin(name), self._inputs[name])[1].union(*shortcuts)
+        """The quantities whose typed answers open a further route to this one, or to an alias of it."""
+        return self._inputs.get(self.origin(name), self._inputs[name])[1]
 
-    @cached_property
-    def _shortcuts(self) -> dict[str, frozenset[str]]:
-        """The earlier quantities from whose typed answers each can be reached another way."""
-        return {
-            name: frozenset().union(*opened)
-            for name, quantity in self.quantities.items()
-            if (opened := [
-                route.typed
-                for route in quantity.routes
-                if route.typed and all(self.is_later(name, each) for each in route.typed)
-            ])
-        }  # fmt: skip
+    def shortcuts(self, name: str) -> list[tuple[str, frozenset[str]]]:
+        """Steps on the way to this one, each with earlier quantities whose typed answers open a route to it."""
+        return [
+            (step, route.typed)
+            for step in sorted(self.upstream(name) & self.quantities.keys() - {self.origin(name)})
+            for route in self.quantities[step].routes
+            if route.typed and all(self.is_later(step, each) for each in route.typed)
+        ]
 
     def downstream(self, changed: frozenset[str]) -> frozenset[str]:
         """All that may differ when these are replaced."""

@@ -67,7 +67,8 @@ class Solution:
         except Undefined:
             return  # only the branch of an `if` that was not taken
         self.steps.append(step)
-        yield Equation(step.latex)
+        if " = " in step.latex or step.result:  # a matrix too large to print may have nothing to show
+            yield Equation(step.latex)
 
     def _exhibits(self, display: Display) -> Iterator[Block]:
         for exhibit in self._working.exhibits:

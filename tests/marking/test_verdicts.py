@@ -222,3 +222,61 @@ def test_only_several_matches_with_one_classmate_are_evidence():
     assert [(each.student, each.classmate, each.questions) for each in resemblances(keys, wrong)] == [
         ("s1", "s7", ["a", "b", "c"])
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("0<p<1", "wrong"), (">0", "wrong"), ("0.01<p<1", "wrong"), ("0.02–0.05", "correct"), ("between .02 and .05", "correct")],
+)  # fmt: skip
+def test_a_bound_must_say_something(typed, verdict):
+    assert verdicts("{data: {z: 2.3}, ask: [{id: p, value: 2 * pnorm(-z)}]}", p=typed) == [verdict]
+
+
+def test_routes_do_not_pile_up_until_any_answer_passes():
+    x = [1.2, 2.9, 3.3, 4.6, 5.1, 6.8, 7.4, 8.0, 9.3, 9.9]
+    y = [5.9, 8.4, 10.1, 11.7, 13.6, 16.2, 18.4, 18.7, 22.0, 22.5]
+    fit = stats.linregress(x, y)
+    syy = 9 * statistics.variance(y)
+    sse = syy * (1 - fit.rvalue**2)
+    problem = f"{{data: {{x: {x}, y: {y}}}, solve: {{ols: y ~ x}}, ask: [sse]}}"
+    by_subtraction = syy - round(fit.slope, 3) * 9 * statistics.covariance(x, y)
+    assert verdicts(problem, sse=f"{by_subtraction:.3f}") == ["correct"]
+    assert {verdicts(problem, sse=f"{sse * share:.3f}")[0] for share in (0.8, 0.9, 1.1, 1.2)} == {"wrong"}
+
+
+def test_the_log_likelihood_at_its_maximum_may_be_written_in_short():
+    problem = "{data: {x: [3.1, 12.4, 7.7, 0.9, 21.5, 5.2]}, solve: {mle: x ~ exponential}, ask: [loglik]}"
+    assert verdicts(problem, loglik=f"{6 * math.log(0.118) - 6:.3f}") == ["correct"]
+
+
+def test_nothing_follows_from_a_constant_formula_or_a_limit_on_the_wrong_side():
+    assert verdicts(RATE, estimator="5", rate_hat="5") == ["wrong", "wrong"]
+    assert verdicts(line("b1_low, b1_high"), b1_low="5", b1_high=f"{2 * FIT.slope - 5:.3f}") == [
+        "wrong",
+        "wrong",
+    ]
+    assert (
+        verdicts(line("b1_low, b1_high"), b1_low="0.9", b1_high=f"{2 * FIT.slope - 0.9:.3f}")[1]
+        == "follow_through"
+    )
+
+
+def test_a_decision_follows_from_a_statistic_that_came_out_as_one():
+    problem = (
+        f"{{data: {{x: {X}, y: [3, 8, 9, 17, 21, 27, 33]}}, solve: {{ols: y ~ x}}, ask: [t_b1, {DECISION}]}}"
+    )
+    assert verdicts(problem, t_b1="1.000", decision="Do not reject")[1] == "follow_through"
+    assert verdicts(problem, t_b1="1", decision="Do not reject")[1] == "wrong"
+
+
+@pytest.mark.parametrize("typed", ["max(x)", "x_(n)", "X(n)", "x_{(n)}"])
+def test_the_largest_value_as_textbooks_write_it(typed):
+    problem = (
+        "{data: {x: [1.5, 7, 4]}, solve: {mle: x ~ uniform}, ask: [{id: q, type: formula, value: theta_hat}]}"
+    )
+    assert verdicts(problem, q=typed) == ["correct"]
+
+
+def test_options_with_maths_are_plain_text():
+    problem = "{data: {a: 1}, ask: [{id: q, choices: {Reject $H_0$: a > 1, Do not reject $H_0$: else}}]}"
+    assert judge(problem, q="fail to reject H₀")["q"].read_as == "Do not reject H0"

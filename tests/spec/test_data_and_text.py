@@ -3,6 +3,7 @@ import math
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
+import numpy as np
 import pytest
 import yaml
 
@@ -27,6 +28,11 @@ def text_of(text, data="{a: -2.50, n: 10, x: [1, 2.5, 4]}", say=None):
         ("From $5-$10 (in $), so $ x $ is", r"From \$5-\$10 (in \$), so $x$ is"),
         ("${{ n }} each for ${{ n }}", r"\$10 each for \$10"),
         (r"$x^{{ n }}$, $\frac{{{ n }}}{\sqrt{2}}$, $a_{#}$", r"$x^{10}$, $\frac{10}{\sqrt{2}}$, $a_{#}$"),
+        (
+            r"$\frac{{ n }}{3} + \sqrt{{ n }} - {{ a }} = {{ a }}^2$",
+            r"$\frac{10}{3} + \sqrt{10} - (-2.50) = (-2.50)^2$",
+        ),
+        (r"\[\sigma^2 = 4\] in \[brackets\]", r"$$\sigma^2 = 4$$ in \[brackets\]"),
         ("$n = {{ n }}$ and ${{ n }}$", "$n = 10$ and $10$"),
         (
             "{{ n / 3 }}, {{ (n * 0.1) | round(2) }}, {{ '%.1f' | format(a) }}, {{ mean(x) }}",
@@ -222,3 +228,47 @@ def test_no_break_spaces_from_pasted_text_are_spaces(tmp_path):
     text = "title:\xa0T\nseed: s\nproblems:\n\xa0\xa0-\xa0{id: p, text: T, data: {a: 7}, ask: [a]}"
     (tmp_path / "spec.yaml").write_text(text, "utf-8")
     assert "7.000" in run("solve", tmp_path / "spec.yaml")
+
+
+@pytest.mark.parametrize(
+    ("problem", "warning"),
+    [
+        (
+            "{data: {x: 'normal(0, 1, 5)'}, ask: [{id: m, value: sum(x)}]}",
+            "rest on x, which the text never shows",
+        ),
+        (
+            "{data: {x: [1, 2, 6]}, text: '{{ xbar }}', solve: {mle: x ~ normal}, ask: [mu_hat]}",
+            "prints the answer",
+        ),
+        ("{data: {n: 10, x: [1, 2, 6]}, solve: {mle: x ~ normal}, ask: [xbar]}", "counts 3 observations"),
+        ("{use: normal-mle, data: {N: 30}}", "nothing uses 'N' under data. Did you mean 'n'?"),
+        (
+            "{data: {x: [1, 2, 3], y: '3 * x + normal(0, 1)'}, solve: {ols: y ~ x}, ask: [b1]}",
+            "3.000 for everyone",
+        ),
+    ],
+)
+def test_check_notices_slips_that_leave_a_spec_valid(tmp_path, problem, warning):
+    assert warning in run("check", write_spec(tmp_path, problem), "--seeds", 5)
+
+
+def test_summaries_that_no_data_could_have_are_drawn_again():
+    problem = "{data: {n: 9, sxx: 50, syy: 50, sxy: 'integer(30, 70)'}, solve: {ols: y ~ x, given: [n, sxx, sxy, syy]}, ask: [b1]}"
+    assert max(variant_of(problem, str(student)).data["sxy"] for student in range(20)) <= 50
+
+
+def test_the_printed_matrices_give_the_printed_coefficients(tmp_path):
+    data = {
+        "a": [62, 85, 110, 74, 140, 98, 120, 55],
+        "b": [31, 12, 8, 40, 3, 22, 15, 45],
+        "y": [90, 120, 160, 85, 210, 125, 150, 70],
+    }
+    spec = write_spec(tmp_path, {"data": data, "solve": {"ols": "ln(y) ~ a + b"}, "ask": ["b0", "b1"]})
+    steps = {step["name"]: step["result"] for step in grader.solve(spec).as_dict()["problems"][0]["steps"]}
+
+    def matrix(name):
+        rows = re.sub(r"\\(begin|end)\{pmatrix\}", "", steps[name]).split(r"\\")
+        return np.array([[eval(as_python(cell).strip()) for cell in row.split("&")] for row in rows])
+
+    assert matrix("ols.inverted") @ matrix("ols.cross") == pytest.approx(matrix("ols.beta"), rel=1e-5)

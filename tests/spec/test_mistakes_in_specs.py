@@ -53,6 +53,10 @@ problems:
         ('    text: "Find $\\beta$"\n', "single quotes"),
         ("    text: {{ x }} are the data\n", "must be in quotes"),
         ("    text: {{ x }}\n", "must be in quotes"),
+        ("    text: Machine #3 gave these\n", "for a comment"),
+        ("    text: T\n    require: [1,200, 2,400]\n", "every comma here separates"),
+        ("    text: T\n    define: {a: slope}\n", "'b1'"),
+        ("    text: T\n    define: {a: b1(1 + 2)}\n", "write * for a product"),
         ("    text: Note: this\n", "holds a colon"),
         ("    text: $\\frac{{\\bar x}}{2}$\n", "put a space between them"),
         ("    text: T\n    define: {a: round(b1, 2)}\n", "holds a comma in quotes"),
@@ -144,3 +148,14 @@ def test_the_json_schema_accepts_real_specs_and_refuses_an_unknown_key(path):
     assert not list(validator.iter_errors(document))
     document["problems"][0]["aks"] = []
     assert not validator.is_valid(document)
+
+
+def test_a_translation_must_keep_its_formulas():
+    text = spec_text("{data: {a: 1}, ask: [a]}", phrases={"with rate `rate`": "mit Rate `Rate`"})
+    assert "backticks" in faults(text)[0][1]
+
+
+def test_work_that_would_take_hours_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.formula.patience.MAX_SECONDS", 0)
+    spec = write_spec(tmp_path, "{data: {x: 'seq(1, 99999)'}, ask: [{id: q, value: 'sum(pchisq(x, 1e5))'}]}")
+    assert "Use fewer values or steps" in run("check", spec, status=1)

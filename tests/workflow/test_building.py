@@ -156,8 +156,13 @@ def test_anonymous_copies_are_graded_by_their_codes(tmp_path):
     key = read_csv(out / "keys" / "answers.csv")[4]
     code = key["student_id"]
     assert code in pdf_text(out / "sheets" / f"{code}.pdf")
-    run("grade", out, write_answers(tmp_path / "a.csv", {code.lower(): {"1b": key["answer"]}}), "--no-pdf")
-    assert grades(out)[code]["score"] == "1"
+    run(
+        "grade",
+        out,
+        write_answers(tmp_path / "a.csv", {code.lower(): {"name": "A Name", "1b": key["answer"]}}),
+        "--no-pdf",
+    )
+    assert (grades(out)[code]["score"], grades(out)[code]["name"]) == ("1", "A Name")
 
 
 def test_files_that_are_not_ours_are_never_overwritten(course):

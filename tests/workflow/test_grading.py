@@ -263,3 +263,82 @@ def test_the_api_returns_the_marks(course):
         "1b",
         "correct",
     )
+
+
+def test_old_cells_of_a_growing_table_do_not_undo_a_resubmission(course):
+    course.build()
+    key = course.key
+    course.grade({"s1": {"p.xbar": "999"}})
+    course.grade({"s1": {"p.xbar": key["s1"]["p.xbar"]}}, name="resent.csv")
+    assert "1 recorded, 1 already" in course.grade({"s1": {"p.xbar": "999"}, "s2": key["s2"]})
+    assert scores(course)[:2] == [("1", "complete"), ("3", "complete")]
+
+
+def test_a_cell_can_be_changed_back(course):
+    course.build()
+    right = course.key["s1"]["p.xbar"]
+    for typed in (right, "999", right, right):
+        course.grade({"s1": {"p.xbar": typed}})
+        assert marks(course.out)["s1", "p.xbar"]["submitted"] == typed
+
+
+def test_two_files_in_one_folder_that_disagree_go_to_review(course):
+    course.build()
+    (course.home / "in").mkdir()
+    for name, typed in (("final", course.key["s1"]["p.xbar"]), ("old draft", "999")):
+        (course.home / "in" / f"{name}.txt").write_text(f"student_id: s1\n1a: {typed}\n")
+    run("grade", course.out, course.home / "in", "--no-pdf")
+    assert scores(course)[0] == ("1", "incomplete")
+    assert "has other answers" in review(course)[0]["reason"]
+
+
+def test_a_row_dated_before_a_make_up_is_listed_and_can_be_accepted(course):
+    course.build()
+    run("makeup", course.out, "s1", "--no-pdf")
+    course.grade({"s1": {"Timestamp": "2020-01-20 10:00", **course.key["s1"]}})
+    assert "dated before" in review(course)[0]["reason"]
+    run("assign", course.out, "S1", "accept")
+    assert scores(course)[0] == ("3", "complete")
+
+
+def test_the_same_value_sent_again_is_not_late_and_a_mistyped_time_can_be_put_right(course):
+    course.build(**DUE)
+    key = course.key["s1"]
+    course.grade({"s1": {"p.xbar": key["p.xbar"]}}, name="first.csv")
+    again = {"s1": key | {"p.xbar": key["p.xbar"] + "0"}}
+    course.grade(again, "--received", "2027-01-16 09:00")
+    assert scores(course)[0][0] == "2.5"
+    course.grade(again, "--received", "2027-01-14 09:00")
+    assert "any later" in course.grade(again, "--received", "2027-01-20 09:00")
+    assert scores(course)[0][0] == "3"
+
+
+def test_a_refused_regrade_changes_nothing_and_an_old_review_file_undoes_nothing(course):
+    course.build(MANUAL)
+    course.grade({"s1": course.key["s1"]})
+    key, saved = course.key, hand_back(course, course.home / "saved.csv", points="1")
+    hand_back(course, course.out / "results" / "review.csv", points="9")
+    changed = write_spec(course.home, LINE.replace("b0]", "{id: b0, value: -b0}]"))
+    run("regrade", course.out, changed, "--no-pdf", status=1)
+    assert course.key == key
+    (course.out / "results" / "review.csv").unlink()
+    run("grade", course.out, saved, "--no-pdf")
+    assert marks(course.out)["s1", "p.why"]["verdict"] == "by_hand"
+    run("override", course.out, "s1", "1d", "2")
+    run("grade", course.out, saved, "--no-pdf")
+    assert scores(course)[0] == ("5", "complete")
+
+
+def test_a_class_that_agrees_against_the_key_is_mentioned(course):
+    course.build(LINE.replace("b1,", "{id: b1, value: -b1},"), students=6)
+    answers = {student: {"p.b1": key["p.b1"].lstrip("-")} for student, key in course.key.items()}
+    assert "Check the key of 1b" in course.grade(answers)
+
+
+def test_an_authors_message_does_not_give_away_a_withheld_answer(course):
+    course.build(
+        "{data: {a: 'integer(11, 99)'}, define: {b: a / 7}, ask: [{id: b, mistakes: [{value: 0, message: 'It is {{ b }}.'}]}]}"
+    )
+    course.grade({"s1": {"p.b": "0"}})
+    run("grade", course.out, "--withhold-solutions")
+    assert "It is" not in pdf_text(course.out / "results" / "feedback" / "s1.pdf")

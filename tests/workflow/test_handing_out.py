@@ -134,3 +134,33 @@ def test_an_export_replaces_only_an_earlier_export(course):
     mine = write_csv(course.home / "mine.csv", [["mine"]])
     assert "not an earlier export" in run("export", course.out, "--to", "xlsx", "--out", mine, status=1)
     assert mine.read_text().strip() == "mine"
+
+
+def test_a_corrected_address_or_sheet_is_sent_again(course, smtp, send):
+    course.build(options=())
+    send(course.out, "--confirm")
+    roster = course.home / "roster.csv"
+    roster.write_text(roster.read_text().replace("s2@", "second@"))
+    run("build", course.home / "spec.yaml", "--roster", roster, "--out", course.out)
+    send(course.out, "--confirm", "--subject", "For {name}")
+    assert (smtp.recipients[3:], smtp.received[3][1]["Subject"]) == (
+        ["second@example.edu"],
+        "For Student Number2",
+    )
+    course.build(LINE.replace("'{{ table", "'Mended: {{ table"), options=())
+    assert "3 students changed since" in send(course.out)
+
+
+def test_an_address_that_always_drops_the_connection_holds_up_nobody(course, smtp, send):
+    course.build(options=())
+    smtp.drop_before_data["s2@example.edu"] = 99
+    assert "Not sent to Student Number2" in send(course.out, "--confirm", status=1)
+    assert smtp.recipients == ["s1@example.edu", "s3@example.edu"]
+
+
+def test_an_export_needs_a_fitting_name_outside_the_sheets(course):
+    course.build()
+    assert "is a .xlsx file" in run("export", course.out, "--to", "xlsx", "--out", course.home / "a.csv")
+    assert "among the sheets" in run(
+        "export", course.out, "--to", "xlsx", "--out", course.out / "sheets/a.xlsx", status=1
+    )

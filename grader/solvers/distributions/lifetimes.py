@@ -52,6 +52,7 @@ _RATE_FITS = (
         ),
         why_maximum=CONCAVE.format("-(n / rate^2)"),
         needs=NOT_ALL_ZERO,
+        loglik_also=("n * ln(rate) - n", "-n * ln(xbar) - n"),
     ),
 )
 

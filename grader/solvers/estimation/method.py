@@ -75,7 +75,7 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
             name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
-            also=[*estimate.also, *_solved_again(steps, iterated, estimate)],
+            also=[*estimate.also, *_in_another_order(steps, estimate), *_solved_again(steps, iterated, estimate)],
             from_typed=_from_restated(steps, parameter),
             low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
             derivations=[derivation],
@@ -91,6 +91,18 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
             "The {method} estimate of {parameter}", low=parameter.low,
             also=_through_others(steps, restated.of, restated.formula),
         )  # fmt: skip
+
+
+def _in_another_order(steps: MethodSteps, estimate: Estimate) -> list[Expr]:
+    """A route that looks ahead sees only a printed formula, so a later estimate gets a hidden earlier step."""
+    routes = []
+    for later in steps.fit.estimates[steps.fit.estimates.index(estimate) + 1 :]:
+        through = [route for route in estimate.also if later.parameter in parse(route).names]
+        if through and later.formula and parse(later.formula).names.isdisjoint(steps.fit.parameters):
+            first = f"{later.parameter}_first"
+            steps.add(first, later.formula, steps.symbols[f"{later.parameter}_hat"], silent=True)
+            routes += [steps.meaning(route, {later.parameter: steps.formula(first)}) for route in through]
+    return routes
 
 
 def _from_restated(steps: MethodSteps, parameter: Parameter) -> dict[str, str]:

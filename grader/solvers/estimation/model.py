@@ -54,7 +54,7 @@ def read_model(working: Working, request: Request) -> Model:
 def _column(working: Working, request: Request, key: str, text: object) -> Expr:
     formula = request.formula(key, text) if isinstance(text, str) else None
     if formula is None or working.kind_of(formula) != "column":
-        columns = ", ".join(sorted(request.columns)) or "none yet"
+        columns = ", ".join(sorted(request.columns)) or "none yet. Write even one value as a list: [13]"
         raise SolveError(
             key, f"'{str(text).strip()}' is not a column of values. The data's columns: {columns}"
         )

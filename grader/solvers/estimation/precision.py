@@ -122,7 +122,7 @@ def add_accuracy(steps: MethodSteps) -> None:
         steps.blanks |= {"bias": f"${bias}$", "variance": f"${variance}$", "mse": f"${mse}$"}
         steps.add(
             f"bias_{name}", steps.meaning(accuracy.bias, truth), bias,
-            "The bias {bias} of the {method} estimator of {parameter}{where}",
+            "The bias of the {method} estimator of {parameter}{where}",
             "The bias is the estimator's expected value less the parameter.",
             needs={f"n >= {least - 1}": cause("mean", least - 1)},
         )  # fmt: skip

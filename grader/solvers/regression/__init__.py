@@ -15,6 +15,12 @@ OPTIONS = ("at", "level", "given")
 _GIVEN = (
     "n xbar ybar sx sy r sxx sxy syy sum_x sum_y sum_x2 sum_xy sum_y2 cov var_x var_y b0 b1 sse ssr sst s r2"
 )
+_POSSIBLE = {
+    "sxx >= 0": "Sxx would be negative",
+    "syy >= 0": "Syy would be negative",
+    "sxy^2 <= sxx * syy": "the correlation would be beyond ±1",
+    "0 <= sse <= sst": "SSE would not lie between 0 and SST",
+}
 
 
 def add(working: Working, request: Request) -> dict[str, str]:
@@ -35,6 +41,9 @@ def add(working: Working, request: Request) -> dict[str, str]:
     else:
         _give(steps, request, model)
     names = steps.finish()
+    for test, cause in {} if has_columns else _POSSIBLE.items():
+        if steps.formula(test).names <= working.quantities.keys():
+            steps.require(test, f"no data could have these summaries: {cause}")
     return names | {f"ols.{name}": key for name, key in names.items()}
 
 

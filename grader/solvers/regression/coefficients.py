@@ -1,6 +1,7 @@
 """The normal equations and their solution, and the fitted values."""
 
 from grader.formula.latex import symbol_for
+from grader.formula.tree import Name
 from grader.solvers.regression.model import Model
 from grader.solvers.regression.summaries import predictors
 from grader.solvers.steps import Steps
@@ -25,7 +26,11 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
         x = letters["x"]
         steps.blanks |= {"x_i": symbol_for(x, True), "x_bar": symbol_for(f"{x}bar")}
         steps.blanks["slope"] = r"\frac{S_{%s%s}}{S_{%s%s}}" % tuple(map(symbol_for, (x, y, x, x)))  # noqa: UP031
-        (_add_line if model.has_intercept else _add_through_origin)(steps)
+        is_renamed = (model.terms[0], model.response) != (Name(x), Name(y))
+        naming = [
+            "Write ${x_i}$ for the values of {predictor}, and ${y_i}$ for those of {response}."
+        ] * is_renamed
+        (_add_line if model.has_intercept else _add_through_origin)(steps, naming)
     steps.add(
         "fitted", combination(model, predictors(model)), symbol_for(f"{y}hat", True), "The fitted value",
         "A fitted value is what the model predicts for an observation.",
@@ -35,8 +40,9 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     )
 
 
-def _add_line(steps: Steps) -> None:
+def _add_line(steps: Steps, naming: list[str]) -> None:
     derivation = steps.derivation(
+        *naming,
         "Least squares picks the line whose squared vertical distances from the points have the smallest sum:",
         r"$$Q(\beta_0, \beta_1) = \sum ({y_i} - \beta_0 - \beta_1 {x_i})^2",
         "$Q$ is a bowl that opens upward, so it is least where both partial derivatives are zero. "
@@ -48,7 +54,7 @@ def _add_line(steps: Steps) -> None:
         r"\quad \Rightarrow \quad \hat\beta_1 = {slope}",
     )
     steps.add(
-        "b1", "sxy / sxx", symbol(1), "The slope", also=["r * sy / sx", "cov / var_x"],
+        "b1", "sxy / sxx", symbol(1), "The slope", rarely=["r * sy / sx", "cov / var_x"],
         from_typed={"(ybar - b0) / xbar": "b0"},
         needs={"sxx > 0": "the predictor is constant, so no line can be fitted"}, derivations=[derivation],
     )  # fmt: skip
@@ -59,8 +65,9 @@ def _add_line(steps: Steps) -> None:
     )  # fmt: skip
 
 
-def _add_through_origin(steps: Steps) -> None:
+def _add_through_origin(steps: Steps, naming: list[str]) -> None:
     derivation = steps.derivation(
+        *naming,
         "With no intercept, least squares has one coefficient to choose:",
         r"$$Q(\beta_1) = \sum ({y_i} - \beta_1 {x_i})^2",
         "$Q$ is a parabola that opens upward, so it is least where its derivative is zero:",
@@ -107,7 +114,7 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
         if number:
             steps.blanks["column"] = listed[number - 1]
             label = "The coefficient of {column}"
-            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, also=by_hand.get(number, []))
+            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, rarely=by_hand.get(number, []))
     if model.has_intercept:
         means = "".join(f" - b{column[1:]} * {column}bar" for column in columns)
         steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])

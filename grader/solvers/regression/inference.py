@@ -41,12 +41,13 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
     steps.add(
         "ssr", explained[0], r"\mathrm{SSR}", "The regression sum of squares",
         "The regression sum of squares is the part of the total that the model accounts for.",
-        also=[*explained[1:], "sst - sse"], from_typed={"r2 * sst": "r2"}, low="0",
+        also=["sst - sse"], rarely=explained[1:], from_typed={"r2 * sst": "r2"}, low="0",
     )  # fmt: skip
     from_fit = {"(1 - r2) * sst": "r2", "df * s^2": "s", "df * mse": "mse"}
     steps.add(
         "sse", "sum(residual^2)", r"\mathrm{SSE}", "The error sum of squares",
-        "The error sum of squares is what the fit leaves unexplained.", also=["sst - ssr"],
+        "The error sum of squares is what the fit leaves unexplained.", also=["sst - ssr"] * is_single,
+        rarely=[f"sst - {route}" for route in explained[1:-1]] if is_single else ["sst - ssr"],
         from_typed={f"sum_y2 - {' - '.join(products)}": coefficients, **from_fit}
         | ({"(1 - r^2) * sst": "r"} if model.is_line else {}),
         low="0",
@@ -54,7 +55,7 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
 
 
 def _add_ratios(steps: Steps, model: Model) -> None:
-    size = len(model.numbers)
+    size, is_single = len(model.numbers), len(model.terms) == 1
     steps.add("k", str(len(model.terms)), "k", exact=True, silent=True)
     steps.add(
         "df", f"n - {size}", r"\mathrm{df}", "The error degrees of freedom",
@@ -67,7 +68,7 @@ def _add_ratios(steps: Steps, model: Model) -> None:
     steps.add(
         "r2", "1 - sse / sst", "R^2", "The coefficient of determination",
         "$R^2$ is the share of the total sum of squares that the model accounts for.",
-        also=["ssr / sst", *(["r^2"] if model.is_line else [])], low="0", high="1",
+        also=["ssr / sst", *["r^2"] * model.is_line] * is_single, rarely=["ssr / sst"] * (not is_single), low="0", high="1",
         needs={"sst > 0": "the response is constant, so R² is undefined"},
     )  # fmt: skip
     if len(model.terms) > 1:
@@ -78,11 +79,10 @@ def _add_ratios(steps: Steps, model: Model) -> None:
         "The adjusted coefficient of determination", "The adjustment charges for each coefficient.",
         also=[f"1 - mse / (sst / {total_freedom})"], high="1",
     )  # fmt: skip
-    is_single = len(model.terms) == 1
     steps.add(
         "f", "msr / mse", "F", "The overall test statistic",
         "$F$ compares the explained with the unexplained variation, each per degree of freedom.",
-        also=["(r2 / k) / ((1 - r2) / df)", *(["t_b1^2"] if is_single else [])], low="0", needs=_IMPERFECT,
+        also=["t_b1^2"] * is_single, rarely=["(r2 / k) / ((1 - r2) / df)"], low="0", needs=_IMPERFECT,
     )  # fmt: skip
     steps.add(
         "p_f", "pf_upper(f, k, df)", "p", "The p-value of the overall $F$ test",
@@ -113,7 +113,7 @@ def _add_coefficient_tests(steps: Steps, model: Model, number: int, place: int) 
     steps.add(
         f"t_{b}", f"{b} / se_{b}", "t" if is_slope else f"t_{{{number}}}",
         "The test statistic for ${coefficient} = 0$", "Measure the estimate in standard errors.",
-        also=["r * sqrt(df) / sqrt(1 - r^2)"] if is_slope and model.is_line else [],
+        rarely=["r * sqrt(df) / sqrt(1 - r^2)"] if is_slope and model.is_line else [],
         from_typed={"sign(b1) * sqrt(f)": "f"} if is_slope else {}, needs=_IMPERFECT,
     )  # fmt: skip
     steps.add(

@@ -42,7 +42,8 @@ def read_model(working: Working, request: Request) -> Model:
         # In R these signs change the model, where arithmetic would make one term.
         if isinstance(term, Call) and term.function in "*-" and ":" not in part and part[0] not in "I(":
             raise SolveError(
-                "ols", f"'{part}' is ambiguous. Write I({part}) for one term, or add terms with +"
+                "ols",
+                f"'{part}' is ambiguous. Write I({part}) for one term, or list terms such as x + z + x:z",
             )
         terms.append(term)
     if not 0 < len(terms) <= MAX_TERMS or len(set(terms)) < len(terms):

@@ -27,7 +27,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     steps.add(
         "r", "sxy / sqrt(sxx * syy)", "r", "The correlation coefficient",
         "The correlation scales the sum of products by the spread of both variables.",
-        also=["cov / (sx * sy)", *(["b1 * sx / sy", "sign(sxy) * sqrt(r2)"] if model.is_line else [])],
+        rarely=["cov / (sx * sy)", *(["b1 * sx / sy", "sign(sxy) * sqrt(r2)"] if model.is_line else [])],
         low="-1", high="1", needs={"sxx * syy > 0": "a constant column has no correlation"}, summary=True,
     )  # fmt: skip
 
