@@ -85,7 +85,7 @@ def export(
             content, count, notes = _grades(assignment, to, source, column, include_incomplete, workers)
         assignment.folder.write(name, content)
         store.commit()
-        if path.suffix.lower() != (suffix := _SUFFIXES.get(to, ".csv")):
+        if path.suffix.lower() in {".csv", *_SUFFIXES.values()} - {suffix := _SUFFIXES.get(to, ".csv")}:
             notes.append(
                 f"This is a {suffix} file, which other programs may open only under a name that ends so."
             )

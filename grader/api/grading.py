@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from grader.api import review
-from grader.api.assignment import Assignment, Handout, Layout, StrPath, open_assignment
-from grader.api.building import glyph_notes, paper_inputs, publish, require_printer
+from grader.api.assignment import Assignment, StrPath, open_assignment
+from grader.api.feedback import SOLUTIONS, write_feedback
 from grader.api.intake import Recorder
 from grader.api.issuing import issue
-from grader.api.papers import Papers, printer
+from grader.api.publishing import publish
 from grader.api.results import Grades, Intake, ScoreChange, StudentResult
 from grader.api.scoring import Case, score
 from grader.api.sources import Sources
@@ -21,14 +21,13 @@ from grader.api.workers import Progress, Workers, no_progress
 from grader.errors import GraderError
 from grader.exchange.submissions import ReadOptions
 from grader.exchange.writing import csv_bytes
+from grader.render.printer import require_pango
 from grader.report import report
 from grader.spec.model import Spec
 from grader.spec.times import read_moment
 from grader.store.folder import digest
 from grader.store.records import Extension, Fact, Override, Received, Ruling, Score
 
-FEEDBACK = "results/feedback"
-SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
 _NO_PDF = "graded without PDFs"
 Rows = tuple[list[str], list[list[object]]]
 
@@ -58,7 +57,7 @@ def grade(
         if not path.exists():
             raise GraderError(f"There is no file or folder {path}. Check the name; nothing was recorded.")
     if pdf and spec and not dry_run:
-        require_printer()
+        require_pango()
     with (
         open_assignment(folder, is_trial=dry_run, progress=progress) as assignment,
         Workers(progress, workers) as pool,
@@ -95,7 +94,7 @@ def grade(
             assignment.folder.notes,
         )
         _write_results(assignment, grades)
-        _write_feedback(assignment, results, pool, pdf)
+        write_feedback(assignment, results, pool, pdf)
         assignment.store.put(
             Score(each.student.id, "" if each.score is None else str(each.score)) for each in results
         )
@@ -215,52 +214,3 @@ def _write_results(assignment: Assignment, grades: Grades) -> None:
             f"Check the key of {labels}: many students agree on something else. See report.html."
         )
     assignment.store.commit()
-
-
-def shows_solutions(assignment: Assignment) -> bool:
-    if chosen := assignment.store.fact(SOLUTIONS):
-        return bool(chosen == "shown")
-    deadline = assignment.layout.spec.deadline
-    ends = [datetime.fromisoformat(each.due) for each in assignment.store.all(Extension)]
-    return all(end < datetime.now(UTC) for end in ([deadline.time, *ends] if deadline else ends))
-
-
-def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
-    marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review)) for m in result.marks]
-    return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
-
-
-def _write_feedback(
-    assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool
-) -> None:
-    folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
-    if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
-        return
-    marked = [(assignment.handouts[each.student.id], each) for each in results if each.score is not None]
-    inputs = {
-        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions)
-        for handout, each in marked
-    }
-    for name in folder.written_in(FEEDBACK):
-        if folder.inputs(name) != inputs.get(name):
-            folder.remove(name)
-    stale = [
-        pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])
-    ]
-    if stale:
-        require_printer()
-    missing: set[str] = set()
-    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05)
-    for (handout, _), (content, glyphs) in zip(stale, printed, strict=True):
-        folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
-        missing |= glyphs
-    folder.notes += glyph_notes(missing)
-    if pdf and marked and not with_solutions:
-        folder.notes.append("Feedback withholds the worked solutions. `grader grade --solutions` shows them.")
-
-
-def _print(
-    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
-) -> tuple[bytes, set[str]]:
-    press = printer(layout.spec)
-    return press.pdf(Papers(layout, marked[0]).feedback(marked[1], with_solutions)), press.missing_glyphs

@@ -5,7 +5,6 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from grader.api.assignment import Handout, Layout
 from grader.api.results import Mark, StudentResult, as_points
@@ -18,22 +17,18 @@ from grader.formula.tree import CONSTANTS, Name
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
+from grader.render.printer import Printer
 from grader.spec.model import Problem, Question, Spec
 from grader.spec.template import Template
 from grader.spec.variant import Variant
 from grader.spec.wording import Wording
 from grader.working import solution
 
-if TYPE_CHECKING:
-    from grader.render.printer import Printer
-
 _MAX_NAMES_IN_HINT = 5
 
 
 @lru_cache(maxsize=2)
-def printer(spec: Spec) -> "Printer":
-    from grader.render.printer import Printer
-
+def printer(spec: Spec) -> Printer:
     return Printer(
         Look(
             spec.title, spec.course, spec.due, spec.instructions, spec.paper, spec.logo, spec.say, spec.assets

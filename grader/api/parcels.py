@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.api.assignment import Assignment, now
-from grader.api.building import paper_inputs
-from grader.api.grading import FEEDBACK, feedback_inputs, mark_all, shows_solutions
+from grader.api.feedback import FEEDBACK, feedback_inputs, shows_solutions
+from grader.api.grading import mark_all
 from grader.api.papers import data_file
 from grader.api.placing import SOLUTIONS_SENT
+from grader.api.publishing import paper_inputs
 from grader.api.workers import Workers
 from grader.errors import GraderError
 from grader.people import Student

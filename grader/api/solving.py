@@ -14,6 +14,7 @@ from grader.files import write_whole
 from grader.formula.numbers import precise
 from grader.people import Student, sheet_code
 from grader.render.pages import Paper
+from grader.render.printer import require_pango
 from grader.spec.variant import Variant
 from grader.store.records import IssuedVariant
 from grader.working.solution import Solution
@@ -93,8 +94,6 @@ def drawn(sources: Sources, student: str) -> Solved:
 
 def preview(spec: StrPath, out: StrPath | None = None, student: str | None = None) -> list[Path]:
     """Write one sheet and its key beside the spec, or into `out`. Nothing is issued."""
-    from grader.render.printer import require_pango
-
     solved = drawn(Sources.at(Path(spec)), student or SAMPLE_STUDENT)
     require_pango()
     papers, press = Papers(solved.layout, solved.handout), printer(solved.layout.spec)

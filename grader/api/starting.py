@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.api.assignment import StrPath, open_assignment
-from grader.api.building import Built, build, require_printer
+from grader.api.building import Built, build
 from grader.api.grading import grade
 from grader.api.results import Grades
 from grader.api.workers import Progress, no_progress
@@ -19,6 +19,7 @@ from grader.formula.tree import Num
 from grader.marking.mistakes import WrongMethods
 from grader.marking.ranges import Ranges
 from grader.phrases import Phrases
+from grader.render.printer import require_pango
 from grader.resources import TEMPLATES
 from grader.spec.schema import json_schema
 from grader.spec.variant import Variant
@@ -60,7 +61,7 @@ class Demo:
 def demo(folder: StrPath = "grader-demo", *, pdf: bool = True, progress: Progress = no_progress) -> Demo:
     """Build a sample class of invented students, and grade made-up answers."""
     if pdf:
-        require_printer()
+        require_pango()
     names = [f"{given} {family}" for family in _FAMILY_NAMES for given in _GIVEN_NAMES]
     rows = [[f"s{101 + i}", name, f"s{101 + i}@example.edu", "AB"[i % 2]] for i, name in enumerate(names)]
     files = {

@@ -165,7 +165,10 @@ class Display:
         else:
             decimals = self.places(value) if asked_decimals is None else asked_decimals
             result = number_latex(value, decimals) if asked_decimals is None else trimmed(value, decimals)
-            is_rounded = exact_decimals(value, decimals) is None
+            needed = exact_decimals(value, decimals)
+            is_rounded = needed is None
+            # An exact 291.6 is plain enough from a calculator's 291.6004.
+            decimals = decimals if needed is None else min(decimals, needed + 2)
             calculation, _ = _calculation(self.working, quantity.formula) if formula else (Name(""), ())
             if not isinstance(calculation, Name):
                 substitution = self.substitution(quantity.formula, decimals)

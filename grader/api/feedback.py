@@ -1,0 +1,66 @@
+"""Each student's feedback PDF, and whether it shows the worked solutions."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from grader.api.assignment import Assignment, Handout, Layout
+from grader.api.papers import Papers, printer
+from grader.api.publishing import glyph_notes, paper_inputs
+from grader.api.results import StudentResult
+from grader.api.workers import Workers
+from grader.render.printer import require_pango
+from grader.store.folder import digest
+from grader.store.records import Extension
+
+FEEDBACK = "results/feedback"
+SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
+
+
+def shows_solutions(assignment: Assignment) -> bool:
+    if chosen := assignment.store.fact(SOLUTIONS):
+        return bool(chosen == "shown")
+    deadline = assignment.layout.spec.deadline
+    ends = [datetime.fromisoformat(each.due) for each in assignment.store.all(Extension)]
+    return all(end < datetime.now(UTC) for end in ([deadline.time, *ends] if deadline else ends))
+
+
+def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
+    marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review)) for m in result.marks]
+    return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
+
+
+def write_feedback(
+    assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool
+) -> None:
+    folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
+    if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
+        return
+    marked = [(assignment.handouts[each.student.id], each) for each in results if each.score is not None]
+    inputs = {
+        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions)
+        for handout, each in marked
+    }
+    for name in folder.written_in(FEEDBACK):
+        if folder.inputs(name) != inputs.get(name):
+            folder.remove(name)
+    stale = [
+        pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])
+    ]
+    if stale:
+        require_pango()
+    missing: set[str] = set()
+    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05)
+    for (handout, _), (content, glyphs) in zip(stale, printed, strict=True):
+        folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
+        missing |= glyphs
+    folder.notes += glyph_notes(missing)
+    if pdf and marked and not with_solutions:
+        folder.notes.append("Feedback withholds the worked solutions. `grader grade --solutions` shows them.")
+
+
+def _print(
+    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
+) -> tuple[bytes, set[str]]:
+    press = printer(layout.spec)
+    return press.pdf(Papers(layout, marked[0]).feedback(marked[1], with_solutions)), press.missing_glyphs
