@@ -42,6 +42,7 @@ problems:
       k: integer(2, 5)
     solve: {ols: y ~ x}
     require: [r2 > 0.7, r2 < 0.97, all(y > 50), "abs(residual[k]) > 15"]
+    decimals: 4
     derivations: false
     ask:
       - sxx
@@ -51,7 +52,6 @@ problems:
       - id: e_k
         prompt: Find the residual of the camera that is {{ x[k] }} years old.
         value: residual[k]
-        decimals: 4
         unit: euros
       - r
       - id: meaning

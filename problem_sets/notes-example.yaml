@@ -11,11 +11,12 @@ problems:
       x: [1, 2, 3, 4]
       y: [2, 4, 5, 7]
     solve: {ols: y ~ x, at: 5}
+    decimals: 4
     ask:
       - xbar
       - ybar
       - b1
       - b0
       - {id: fit, prompt: Predict $y$ at $x = 5$.}
-      - {id: sse, decimals: 5}
+      - sse
       - r2

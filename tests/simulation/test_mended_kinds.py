@@ -54,3 +54,20 @@ def test_a_decision_does_not_follow_from_a_1_typed_in_every_box():
         ask: [t_b1, {id: decision, choices: {Reject: p_b1 < 0.05, Keep: else}}]}"""
     assert verdicts(problem, t_b1="1", decision="Keep") == ["wrong", "wrong"]
     assert verdicts(problem, t_b1="1.131", decision="Keep") == ["wrong", "follow_through"]
+
+
+def test_the_shortcut_may_be_used_beside_a_prediction_that_was_not_rounded():
+    problem = """{data: {x: [24, 26, 28, 32, 34, 36], y: [52, 53, 62, 68, 65, 72]},
+        solve: {ols: y ~ x, at: 29}, decimals: 4, ask: [b1, b0, fit, pi_low]}"""
+    assert verdicts(problem, b1="1.6071", b0="13.7857", fit="60.3929", pi_low="51.2132") == ["correct"] * 4
+
+
+def test_the_variance_over_n_may_come_from_the_one_over_n_minus_1():
+    problem = "{data: {x: [2, -7, 2, -3, 2, -11, -3]}, solve: {mle: x ~ normal}, ask: [sigma2_hat]}"
+    assert verdicts(problem, sigma2_hat="21.962") == ["correct"]  # 6/7 of 25.622, from a mean of -2.571
+
+
+def test_an_estimate_that_is_found_first_may_be_found_by_any_route():
+    problem = """{data: {x: [3.5, 3, 1.1, 6.3, 2.5, 1.1, 1.7, 9.1, 1.7, 3.5]},
+        solve: {mom: x ~ gamma}, decimals: 4, ask: [shape_hat]}"""
+    assert verdicts(problem, shape_hat="1.9275") == ["correct"]  # from s², then m2, then the scale
