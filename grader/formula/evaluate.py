@@ -145,7 +145,7 @@ def newton(root: Root, scope: Scope) -> list[Iterate]:
         slopes = _slopes(heights_at, point, heights)
         iterates.append(Iterate(point, heights, slopes))
         step = [row[0] for row in matrices.times(matrices.inverse(slopes), [[each] for each in heights])]
-        if all(abs(move) <= (abs(at) or ONE) * unit(40) for move, at in zip(step, point, strict=True)):
+        if all(abs(move) <= (abs(at) or ONE) * unit(root.digits) for move, at in zip(step, point, strict=True)):
             return iterates
         for halvings in range(40):
             trial = [shortened(at - move / 2**halvings) for at, move in zip(point, step, strict=True)]

@@ -1,7 +1,7 @@
 """A parsed formula. Operators, lists and indexing are all calls, so a walk over the tree has few cases."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -83,6 +83,7 @@ class Root(Expr):
     functions: tuple[Expr, ...]
     starts: tuple[Expr, ...]
     limits: tuple[tuple[Number | None, Number | None], ...]
+    digits: int = 40
 
     @property
     def children(self) -> tuple[Expr, ...]:
@@ -94,7 +95,7 @@ class Root(Expr):
 
     def rebuilt(self, change: Callable[[Expr], Expr]) -> Expr:
         functions, starts = tuple(map(change, self.functions)), tuple(map(change, self.starts))
-        return Root(self.unknowns, functions, starts, self.limits)
+        return replace(self, functions=functions, starts=starts)
 
     def bind(self, meanings: Mapping[str, Expr]) -> Expr:
         return super().bind({name: expr for name, expr in meanings.items() if name not in self.unknowns})

@@ -13,7 +13,7 @@ from math import prod
 
 from grader.formula.evaluate import is_calculator_key
 from grader.formula.numbers import Number, Undefined, subtract, unit
-from grader.formula.tree import Expr
+from grader.formula.tree import Expr, Num, Root
 from grader.working.corners import Corner
 from grader.working.evaluation import Evaluation
 from grader.working.graph import Quantity, Route, Working
@@ -160,6 +160,10 @@ class Reach:
         while prod(map(len, uses.values())) > _MAX_COMBINATIONS:
             name = max(uses, key=lambda each: len(uses[each]))
             uses[name] = merged(uses[name], len(uses[name]) * 2 // 3)
+        if isinstance(formula, Root) and quantity.kind == "number":
+            # A corner lies next to the exact root, and the end of a range needs few digits.
+            near = (Num(self.evaluation.value(quantity.name)),)
+            formula = replace(formula, starts=near, digits=self.decimals + 10)
         corner = Corner(self.evaluation, self.decimals, bool(uses), not quantity.is_iterated, following)
         reached = []
         for intervals in product(*uses.values()):
