@@ -49,10 +49,7 @@ def timed(what, command, students=0, must=None):
 
 
 def roster(size):
-    rows = [
-        [f"{20270000 + n}", f"{GIVEN[n % 10]} {FAMILY[n % 7]}", f"u{n}@example.edu", n % 4]
-        for n in range(size)
-    ]
+    rows = [[f"{20270000 + n}", f"{GIVEN[n % 10]} {FAMILY[n % 7]}", f"u{n}@example.edu", n % 4] for n in range(size)]
     return write(f"roster-{size}.csv", [["student_id", "name", "email", "section"], *rows])
 
 
@@ -105,8 +102,9 @@ def main():
     library("grade", f"grade('api', [{answers('api')!r}], pdf=False)", large)
     timed("importing Typer", [sys.executable, "-c", "import typer"])
     for words in (
-        ["--help"], ["init", "new"], ["list"], ["solve", HOMEWORK], ["check", HOMEWORK], ["preview", "new/homework.yaml"],
-        ["demo"], ["send", printed], ["regrade", marked, HOMEWORK, "--no-pdf"], ["override", marked, "20270001", "1a", "1"],
+        ["--help"], ["init", "new"], ["list"], ["solve", HOMEWORK], ["check", HOMEWORK],
+        ["preview", "new/homework.yaml"], ["demo"], ["send", printed], ["regrade", marked, HOMEWORK, "--no-pdf"],
+        ["override", marked, "20270001", "1a", "1"],
     ):  # fmt: skip
         timed(f"`{words[0]}`", [*GRADER, *words])
     for to in ("moodle", "xlsx", "moodle-xml", "canvas-qti"):

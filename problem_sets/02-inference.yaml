@@ -71,9 +71,9 @@ problems:
       {{ x0 }} kg.
     data:
       n: 6
-      x: 2 * sort(sample(5, 20, n))
-      y: round(uniform(28, 38) + uniform(0.8, 1.3) * x + normal(0, 3, n))
-      x0: 2 * integer(6, 19) + 1
+      x: 2 * sort(sample(1, 10, n))
+      y: round(uniform(8, 14) + uniform(1, 1.5) * x + normal(0, 3, n))
+      x0: 2 * integer(2, 8) + 1
     solve: {ols: y ~ x, at: x0}
     require: [r2 > 0.75, 1.5 < s < 4.5, "x[1] < x0 < x[n]"]
     decimals: 4

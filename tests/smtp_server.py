@@ -61,9 +61,7 @@ class Mailbox:
 def make_certificate(folder):
     """A certificate for loopback, with its key beside it. Trust it by setting SSL_CERT_FILE."""
     certificate = folder / "loopback.pem"
-    command = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=loopback"
-    )
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=loopback"
     names = ["-addext", "subjectAltName=IP:127.0.0.1"]
     files = ["-keyout", certificate.with_suffix(".key"), "-out", certificate]
     subprocess.run([*command.split(), *names, *files], check=True, capture_output=True)

@@ -28,9 +28,7 @@ def spec_text(*problems, **keys):
     """Problems are mappings or YAML text, and get an id and a text where they have none."""
     read = [yaml.load(each, yaml.BaseLoader) if isinstance(each, str) else each for each in problems]
     listed = [{"id": "pqrs"[place], "text": "A problem.", **each} for place, each in enumerate(read)]
-    return yaml.safe_dump(
-        {"title": "Homework 1", "seed": "test", **keys, "problems": listed}, sort_keys=False
-    )
+    return yaml.safe_dump({"title": "Homework 1", "seed": "test", **keys, "problems": listed}, sort_keys=False)
 
 
 def write_spec(folder, *problems, **keys):

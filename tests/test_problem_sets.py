@@ -48,9 +48,7 @@ def test_every_problem_can_be_taken_with_use(tmp_path):
     ids = [each.id for each in problems()]
     path = tmp_path / "homework.yaml"
     path.write_text(
-        yaml.safe_dump(
-            {"title": "Mine", "seed": "mine", "problems": [{"id": f"my-{i}", "use": i} for i in ids]}
-        )
+        yaml.safe_dump({"title": "Mine", "seed": "mine", "problems": [{"id": f"my-{i}", "use": i} for i in ids]})
     )
     taken = Sources.at(path).spec.problems
     assert [each.id for each in taken] == [f"my-{each}" for each in ids]

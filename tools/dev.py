@@ -1,4 +1,7 @@
-"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint` or `benchmark`. Each installs what it needs in .venv."""
+"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint` or `benchmark`.
+
+Each installs what it needs in .venv.
+"""
 
 import hashlib
 import os

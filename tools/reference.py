@@ -37,9 +37,7 @@ def sections():
         rows = [[f"`{name}`", "yes" * each.is_required(), each.description] for name, each in own.items()]
         yield f"### {title}\n\n{table(['Key', 'Required', 'Meaning'], rows)}"
     yield "## Functions"
-    yield table(
-        ["Function", "Gives"], [[f"`{name}`", each.help] for name, each in FUNCTIONS.items() if each.help]
-    )
+    yield table(["Function", "Gives"], [[f"`{name}`", each.help] for name, each in FUNCTIONS.items() if each.help])
     yield "## Draws\n\nEach takes an optional count last, and then gives a column."
     draws = [
         "integer(low, high)",
@@ -50,9 +48,7 @@ def sections():
     yield "`sample(low, high, n)` draws distinct integers, and `shuffle(column)` reorders a column."
     solvers = grader.solver_summaries()
     yield "## Quantities\n\n`grader list ols` or `grader list gamma` explains each name of a solver."
-    yield table(
-        ["`solve`", "Names"], [[f"`{each.solve}`", f"`{' '.join(each.quantities)}`"] for each in solvers]
-    )
+    yield table(["`solve`", "Names"], [[f"`{each.solve}`", f"`{' '.join(each.quantities)}`"] for each in solvers])
     yield "## Named mistakes"
     mistakes = {}
     for solver in solvers:
@@ -60,9 +56,7 @@ def sections():
             mistakes.setdefault(name, message)
     yield table(["Mistake", "What the student reads, for example"], [list(pair) for pair in mistakes.items()])
     yield "## Shipped problems"
-    yield table(
-        ["Id", "Title", "Set"], [[f"`{each.id}`", each.title, each.path.name] for each in grader.problems()]
-    )
+    yield table(["Id", "Title", "Set"], [[f"`{each.id}`", each.title, each.path.name] for each in grader.problems()])
 
 
 def text():

@@ -54,11 +54,7 @@ def advice(sample: Variant) -> Iterator[str]:
 
 
 def theme_advice(spec: Spec) -> Iterator[str]:
-    own = {
-        path.removeprefix(f"{THEME}/"): each
-        for path, each in spec.assets.items()
-        if path.startswith(f"{THEME}/")
-    }
+    own = {path.removeprefix(f"{THEME}/"): each for path, each in spec.assets.items() if path.startswith(f"{THEME}/")}
     known = [path.name for path in TEMPLATES.glob("*.*")]
     for name, content in own.items():
         is_included = any(name.encode() in other for other in own.values())

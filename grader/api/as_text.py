@@ -30,11 +30,7 @@ def _lines(blocks: Iterable[Block], indent: str) -> Iterator[str]:
         elif isinstance(block, Equation):
             yield f"{indent}    {plain(block.latex)}"
         elif isinstance(block, Table):
-            rows = [
-                list(map(plain_markdown, row)) for row in (block.header, *block.rows, block.footer) if row
-            ]
+            rows = [list(map(plain_markdown, row)) for row in (block.header, *block.rows, block.footer) if row]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             for row in rows:
-                yield f"{indent}    " + "  ".join(
-                    cell.rjust(width) for cell, width in zip(row, widths, strict=True)
-                )
+                yield f"{indent}    " + "  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))

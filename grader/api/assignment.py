@@ -41,9 +41,7 @@ class Layout:
     labels: Mapping[str, str]  # by question name
 
     @classmethod
-    def of(
-        cls, sources: Sources, numbers: Mapping[str, int] = {}, labels: Mapping[str, str] = {}
-    ) -> "Layout":
+    def of(cls, sources: Sources, numbers: Mapping[str, int] = {}, labels: Mapping[str, str] = {}) -> "Layout":
         """Numbers and labels that were printed keep their meaning, and what is new gets the next ones."""
         numbers, labels = dict(numbers), dict(labels)
         for problem in sources.spec.problems:
@@ -62,9 +60,7 @@ class Layout:
         return sorted(self.spec.problems, key=lambda problem: self.numbers[problem.id])
 
     def asked_in(self, problem: Problem) -> list[Question]:
-        return sorted(
-            problem.questions, key=lambda each: (len(self.labels[each.name]), self.labels[each.name])
-        )
+        return sorted(problem.questions, key=lambda each: (len(self.labels[each.name]), self.labels[each.name]))
 
     @property
     def questions(self) -> list[Question]:
@@ -72,9 +68,7 @@ class Layout:
 
     def question(self, text: str) -> Question:
         known = {key: each for each in self.questions for key in (self.labels[each.name], each.name)}
-        found = known.get(text.strip()) or {key.lower(): each for key, each in known.items()}.get(
-            text.strip().lower()
-        )
+        found = known.get(text.strip()) or {key.lower(): each for key, each in known.items()}.get(text.strip().lower())
         if found is None:
             example = f"Write a label or a name, such as {' or '.join(list(known)[:2])}."
             raise GraderError(f"There is no question '{text}'.{did_you_mean(text, known) or f' {example}'}")
@@ -104,9 +98,7 @@ class Assignment:
 
     @cached_property
     def sources(self) -> Sources:
-        return Sources(
-            self.store.fact("spec"), {each.path: each.content for each in self.store.all(SpecFile)}
-        )
+        return Sources(self.store.fact("spec"), {each.path: each.content for each in self.store.all(SpecFile)})
 
     @cached_property
     def layout(self) -> Layout:
@@ -124,9 +116,7 @@ class Assignment:
             variants.setdefault(variant.student, {})[variant.problem] = variant
         issues = {issue.student: issue for issue in self.store.all(Issue)}
         return {
-            student.id: Handout(
-                student, issues[student.id].number, issues[student.id].code, variants[student.id]
-            )
+            student.id: Handout(student, issues[student.id].number, issues[student.id].code, variants[student.id])
             for student in self.store.all(Student)
         }
 

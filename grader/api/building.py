@@ -82,13 +82,9 @@ def make_up(
         require_pango()
     with open_assignment(folder, progress=progress) as assignment, Workers(progress, workers) as pool:
         found = assignment.directory.find(student)
-        printed = publish(
-            assignment, issue(assignment, assignment.sources, [], pool, make_up=[found.id]), pool, pdf
-        )
+        printed = publish(assignment, issue(assignment, assignment.sources, [], pool, make_up=[found.id]), pool, pdf)
         if assignment.layout.spec.deadline:
-            assignment.folder.notes.append(
-                f"The due date still applies to {found.id}; `grader extend` moves it."
-            )
+            assignment.folder.notes.append(f"The due date still applies to {found.id}; `grader extend` moves it.")
         return Built(Path(folder), len(assignment.handouts), 0, printed, assignment.folder.notes)
 
 
@@ -114,9 +110,7 @@ def _copies(sources: Sources, count: int, known: Sequence[Student]) -> list[Stud
         raise GraderError(f"The number of copies must be from 1 to {MAX_COPIES:,}.")
     copies = [each for each in known if each.is_anonymous]
     spec = sources.spec
-    return copies + [
-        Student(sheet_code(spec.seed, spec.title, str(place))) for place in range(len(copies), count)
-    ]
+    return copies + [Student(sheet_code(spec.seed, spec.title, str(place))) for place in range(len(copies), count)]
 
 
 def _compare_rosters(assignment: Assignment, students: Sequence[Student], has_roster: bool) -> list[str]:
@@ -124,14 +118,10 @@ def _compare_rosters(assignment: Assignment, students: Sequence[Student], has_ro
     known, listed = assignment.handouts, {each.id for each in students}
     if len({identifier_key(each.id) for each in students} - {""}) < len(students) or not (students or known):
         raise GraderError("The roster needs at least one student, each with an id of their own.")
-    absent = [
-        each.student for key, each in known.items() if key not in listed and not each.student.is_anonymous
-    ]
+    absent = [each.student for key, each in known.items() if key not in listed and not each.student.is_anonymous]
 
     def spellings(student: Student) -> set[str]:
-        return {identifier_key(text).lstrip("0") for text in (student.id, student.email, student.login)} - {
-            ""
-        }
+        return {identifier_key(text).lstrip("0") for text in (student.id, student.email, student.login)} - {""}
 
     by_spelling = {spelling: student for student in absent for spelling in spellings(student)}
     for student in students:
@@ -142,8 +132,4 @@ def _compare_rosters(assignment: Assignment, students: Sequence[Student], has_ro
                 "or list both if they are two people."
             )
     ids = ", ".join(each.id for each in absent[:10])
-    return (
-        [f"{len(absent)} student(s) not on this roster keep their sheets: {ids}"]
-        if absent and has_roster
-        else []
-    )
+    return [f"{len(absent)} student(s) not on this roster keep their sheets: {ids}"] if absent and has_roster else []

@@ -45,17 +45,14 @@ def problems() -> list[ShippedProblem]:
         document = yaml.load((PROBLEM_SETS / name).read_text("utf-8"), yaml.BaseLoader)
         listed = [each for each in document["problems"] if "id" in each]
         found += [
-            ShippedProblem(each["id"], each.get("title", ""), document["title"], PROBLEM_SETS / name)
-            for each in listed
+            ShippedProblem(each["id"], each.get("title", ""), document["title"], PROBLEM_SETS / name) for each in listed
         ]
     return found
 
 
 def solver_summaries(word: str = "") -> list[SolverSummary]:
     """Each solver whose `solve` entry holds this word, with its quantities and named mistakes."""
-    fits = [
-        f"{{{method}: x ~ {name}{_KNOWN.get(name, '')}}}" for name in BUILT_IN for method in ("mle", "mom")
-    ]
+    fits = [f"{{{method}: x ~ {name}{_KNOWN.get(name, '')}}}" for name in BUILT_IN for method in ("mle", "mom")]
     return [_summary(entry) for entry in (*_MODELS, *fits) if word in entry]
 
 
@@ -113,9 +110,7 @@ def _written_phrases() -> Iterator[str]:
                 )
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         for node in (
-            ast.walk(ast.parse(path.read_text("utf-8")))
-            if not {"solvers", "cli"} & set(path.parts[-4:-1])
-            else ()
+            ast.walk(ast.parse(path.read_text("utf-8"))) if not {"solvers", "cli"} & set(path.parts[-4:-1]) else ()
         ):
             if isinstance(node, ast.Call) and node.args and ast.unparse(node.func).endswith("say"):
                 first_argument = node.args[0]

@@ -67,13 +67,9 @@ def check(
         for problem in layout.problems:
             try:
                 tried = pilot(layout.spec.seed, problem)
-                students = [
-                    f"seed-{number + 1}" for number in range(seeds if problem.recipe.is_random else 1)
-                ]
+                students = [f"seed-{number + 1}" for number in range(seeds if problem.recipe.is_random else 1)]
                 work = partial(_try, layout, problem.id, tried.screen.skipped)
-                checks.append(
-                    _summary(layout, tried, list(pool.map(f"Trying {problem.id}", work, students, 0.005)))
-                )
+                checks.append(_summary(layout, tried, list(pool.map(f"Trying {problem.id}", work, students, 0.005))))
             except SpecError as error:
                 faults += error.faults
     if faults:
@@ -89,9 +85,7 @@ def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: st
         writer = ProblemWriter(layout, screened.variant)
         writer.solutions(writer.asked)
     except SpecError as error:
-        raise SpecError(
-            [Fault(each.place, each.field, each.message + shown_by) for each in error.faults]
-        ) from None
+        raise SpecError([Fault(each.place, each.field, each.message + shown_by) for each in error.faults]) from None
     variant = screened.variant
     answers = {question.id: variant.key_text(question) for question in problem.questions}
     for key, judgement in Marker(variant, layout.spec.say).mark(answers).items():
@@ -131,9 +125,7 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemC
         *_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))),
     ]
     if duplicates:
-        warnings.append(
-            f"Problem '{problem.id}' has few variants: {duplicates} of {len(trials)} draws were repeats."
-        )
+        warnings.append(f"Problem '{problem.id}' has few variants: {duplicates} of {len(trials)} draws were repeats.")
     if tried.warnings:
         warnings.append(f"{described(problem, tried.warnings)}. Ask for more decimals, or change the data.")
     if unmet := {clash for trial in trials for clash in trial.unmet}:
@@ -143,24 +135,21 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemC
 
 def _spread(question: Question, answers: Sequence[str]) -> str:
     if question.kind == "choice":
-        return ", ".join(
-            f"{option} {count / len(answers):.0%}" for option, count in Counter(answers).most_common()
-        )
+        return ", ".join(f"{option} {count / len(answers):.0%}" for option, count in Counter(answers).most_common())
     if question.kind != "number":
         return answers[0] or "marked by hand"
     ordered = sorted(answers, key=Number)
     return " … ".join(dict.fromkeys([ordered[0], ordered[len(ordered) // 2], ordered[-1]]))
 
 
-def _warnings(
-    problem: Problem, trials: Sequence[_Trial], checks: Mapping[Question, QuestionCheck]
-) -> Iterator[str]:
+def _warnings(problem: Problem, trials: Sequence[_Trial], checks: Mapping[Question, QuestionCheck]) -> Iterator[str]:
     if not problem.recipe.is_random:
         yield f"Problem '{problem.id}' has fixed data, so every student has the same."
     for question, found in checks.items():
         answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]
         if question.kind == "choice" and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
-            yield f"{question.name}: '{answer}' is nearly always right ({count / len(trials):.0%}), so it can be guessed."
+            share = count / len(trials)
+            yield f"{question.name}: '{answer}' is nearly always right ({share:.0%}), so it can be guessed."
         is_count = question.kind == "number" and problem.working.quantities[question.key].is_exact
         if question.kind == "number" and count == len(trials) > 4 and not is_count:
             yield f"{question.name}: the answer is {answer} for everyone."

@@ -45,7 +45,5 @@ def extend(folder: StrPath, student: str, due: str) -> None:
         spec = assignment.layout.spec
         if spec.deadline is None:
             raise GraderError("Nothing can be late, since the spec has no due date with a time zone.")
-        assignment.store.put(
-            [Extension(assignment.directory.find(student).id, moment(spec, due).isoformat())]
-        )
+        assignment.store.put([Extension(assignment.directory.find(student).id, moment(spec, due).isoformat())])
         assignment.store.commit()

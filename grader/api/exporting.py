@@ -56,9 +56,7 @@ def export(
     `what` is for `mail-merge` and `moodle-zip`, and `variants` for quizzes.
     """
     if to not in FORMATS:
-        raise GraderError(
-            f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}."
-        )
+        raise GraderError(f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}.")
     path = Path(out)
     if path.is_dir() or path.name == DATABASE or (gradebook and path.resolve() == Path(gradebook).resolve()):
         raise GraderError(f"{path} is not a file to write over. Give --out a new file name.")
@@ -66,17 +64,13 @@ def export(
         raise GraderError(f"{path} lies among the sheets, which go to students. Give --out another place.")
     with open_assignment(folder, progress=progress) as assignment, Workers(progress) as workers:
         store = assignment.store
-        source = _Source(
-            store.fact("roster", b""), store.fact("roster name"), json.loads(store.fact("columns", "{}"))
-        )
+        source = _Source(store.fact("roster", b""), store.fact("roster name"), json.loads(store.fact("columns", "{}")))
         if gradebook:
             source = _Source(read_file(Path(gradebook)), Path(gradebook).name, source.columns)
         # Only an earlier export, untouched since, may be replaced.
         name = str(path.resolve())
         if assignment.folder.is_edited(name):
-            raise GraderError(
-                f"{path} exists, and is not an earlier export. Give --out a new name, or delete it."
-            )
+            raise GraderError(f"{path} exists, and is not an earlier export. Give --out a new name, or delete it.")
         if to in ("moodle-xml", "canvas-qti"):
             content, count, notes = _quiz(assignment, to, variants, workers)
         elif to in ("mail-merge", "moodle-zip"):
@@ -86,15 +80,11 @@ def export(
         assignment.folder.write(name, content)
         store.commit()
         if path.suffix.lower() in {".csv", *_SUFFIXES.values()} - {suffix := _SUFFIXES.get(to, ".csv")}:
-            notes.append(
-                f"This is a {suffix} file, which other programs may open only under a name that ends so."
-            )
+            notes.append(f"This is a {suffix} file, which other programs may open only under a name that ends so.")
         return Exported(path, count, notes)
 
 
-def _quiz(
-    assignment: Assignment, to: str, variants: int | None, workers: Workers
-) -> tuple[bytes, int, list[str]]:
+def _quiz(assignment: Assignment, to: str, variants: int | None, workers: Workers) -> tuple[bytes, int, list[str]]:
     from grader.api.quizzes import export_quiz  # it draws plots, which other exports need not load
 
     return export_quiz(assignment, to, variants, workers)
@@ -112,35 +102,23 @@ def _grades(
     if to == "xlsx":
         return xlsx_bytes({"Grades": grade_rows(results), "Marks": mark_rows(results)}), len(results), []
     if not source.content:
-        raise GraderError(
-            f"This needs your own export from {to.capitalize()}. Give it with --gradebook FILE."
-        )
-    held = [
-        each
-        for each in results
-        if each.status == "incomplete" and (each.score is None or not include_incomplete)
-    ]
+        raise GraderError(f"This needs your own export from {to.capitalize()}. Give it with --gradebook FILE.")
+    held = [each for each in results if each.status == "incomplete" and (each.score is None or not include_incomplete)]
     missing = [each for each in results if each.status == "missing"]
     left_out = {each.student.id for each in held + missing}
     scores = {each.student.id: str(each.score) for each in results if each.student.id not in left_out}
     if not scores:
-        raise GraderError(
-            "No score is complete yet. Run `grader grade`, and work through results/review.csv."
-        )
+        raise GraderError("No score is complete yet. Run `grader grade`, and work through results/review.csv.")
     book = write_gradebook(
         to, source.content, source.name, scores, assignment.directory,
         title=assignment.layout.spec.title, max_score=str(results[0].max_score), column=column, columns=source.columns,
     )  # fmt: skip
     groups = {
-        "Held back as incomplete (see review.csv, or use --include-incomplete)": [
-            each.student for each in held
-        ],
+        "Held back as incomplete (see review.csv, or use --include-incomplete)": [each.student for each in held],
         "Left out, with nothing submitted": [each.student for each in missing],
         f"Not found in {source.name}": [assignment.directory.students[each] for each in book.unmatched],
     }
-    notes = [
-        f"{why}: {', '.join(each.title for each in students)}" for why, students in groups.items() if students
-    ]
+    notes = [f"{why}: {', '.join(each.title for each in students)}" for why, students in groups.items() if students]
     return book.content, len(book.written), [*book.notes, *notes]
 
 
@@ -170,9 +148,7 @@ def _handouts(
                 "This needs the assignment's grading worksheet from Moodle. Give it with --gradebook FILE."
             )
         listed = participants(source.content, source.name, assignment.directory, source.columns)
-        left_out += [
-            f"{each.student.title}: not in {source.name}" for each in found if each.student.id not in listed
-        ]
+        left_out += [f"{each.student.title}: not in {source.name}" for each in found if each.student.id not in listed]
         found = [each for each in found if each.student.id in listed]
         content = feedback_zip((listed[each.student.id], each.contents(assignment)) for each in found)
     note_release(assignment, what)

@@ -30,23 +30,18 @@ def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, wit
     return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
 
 
-def write_feedback(
-    assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool
-) -> None:
+def write_feedback(assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool) -> None:
     folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
     if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
         return
     marked = [(assignment.handouts[each.student.id], each) for each in results if each.score is not None]
     inputs = {
-        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions)
-        for handout, each in marked
+        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions) for handout, each in marked
     }
     for name in folder.written_in(FEEDBACK):
         if folder.inputs(name) != inputs.get(name):
             folder.remove(name)
-    stale = [
-        pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])
-    ]
+    stale = [pair for pair in marked if pdf and not folder.is_current(name := pair[0].file(FEEDBACK), inputs[name])]
     if stale:
         require_pango()
     missing: set[str] = set()
@@ -59,8 +54,6 @@ def write_feedback(
         folder.notes.append("Feedback withholds the worked solutions. `grader grade --solutions` shows them.")
 
 
-def _print(
-    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
-) -> tuple[bytes, set[str]]:
+def _print(layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]) -> tuple[bytes, set[str]]:
     press = printer(layout.spec)
     return press.pdf(Papers(layout, marked[0]).feedback(marked[1], with_solutions)), press.missing_glyphs

@@ -95,9 +95,7 @@ def grade(
         )
         _write_results(assignment, grades)
         write_feedback(assignment, results, pool, pdf)
-        assignment.store.put(
-            Score(each.student.id, "" if each.score is None else str(each.score)) for each in results
-        )
+        assignment.store.put(Score(each.student.id, "" if each.score is None else str(each.score)) for each in results)
         assignment.store.commit()
         return grades
 
@@ -105,9 +103,7 @@ def grade(
 def moment(spec: Spec, text: str) -> datetime:
     found = read_moment(text, spec.zone)
     if found is None:
-        raise GraderError(
-            f"'{text}' is not a time with a zone. Write it like '2027-01-15 23:59 Europe/Berlin'."
-        )
+        raise GraderError(f"'{text}' is not a time with a zone. Write it like '2027-01-15 23:59 Europe/Berlin'.")
     return found
 
 
@@ -150,9 +146,7 @@ def cases(assignment: Assignment) -> dict[str, Case]:
         return not any(each.recorded > waiting.recorded for each in counted[student])
 
     return {
-        student: Case(
-            handout, counted[student], overrides[student], extensions.get(student), has_held_work(student)
-        )
+        student: Case(handout, counted[student], overrides[student], extensions.get(student), has_held_work(student))
         for student, handout in assignment.handouts.items()
     }
 
@@ -160,9 +154,7 @@ def cases(assignment: Assignment) -> dict[str, Case]:
 def mark_all(assignment: Assignment, workers: Workers) -> list[StudentResult]:
     rulings = {each.question: each.ruling for each in assignment.store.all(Ruling)}
     work = partial(score, assignment.layout, rulings)
-    return list(
-        workers.map("Marking", work, list(cases(assignment).values()), 0.0002 * len(assignment.layout.labels))
-    )
+    return list(workers.map("Marking", work, list(cases(assignment).values()), 0.0002 * len(assignment.layout.labels)))
 
 
 def _changes(before: Mapping[str, str], results: Sequence[StudentResult]) -> list[ScoreChange]:
@@ -210,7 +202,5 @@ def _write_results(assignment: Assignment, grades: Grades) -> None:
     page = report(grades, assignment.layout.spec)
     folder.write("results/report.html", page.html)
     if labels := ", ".join(page.doubtful_keys):
-        folder.notes.append(
-            f"Check the key of {labels}: many students agree on something else. See report.html."
-        )
+        folder.notes.append(f"Check the key of {labels}: many students agree on something else. See report.html.")
     assignment.store.commit()

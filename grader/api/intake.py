@@ -24,9 +24,7 @@ from grader.store.records import Received
 class Recorder:
     """`received` is the time of submissions that carry none."""
 
-    def __init__(
-        self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake
-    ) -> None:
+    def __init__(self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake) -> None:
         self._assignment, self._options, self._received, self._intake = assignment, options, received, intake
         self._desk, self._now = Desk(assignment), now()
         self._by_digest = {each.digest: each for each in assignment.store.all(Received)}
@@ -77,9 +75,7 @@ class Recorder:
     def _as_received(self, item: Submission | Unusable) -> Received:
         claims = json.dumps({name: value for name, value in asdict(item.claims).items() if value})
         number = len(self._by_digest) + 1
-        new = Received(
-            number, item.digest, item.source, claims, NO_ANSWERS, "", self._now, False, "", 0, "held", ""
-        )
+        new = Received(number, item.digest, item.source, claims, NO_ANSWERS, "", self._now, False, "", 0, "held", "")
         if isinstance(item, Unusable):
             return replace(new, reason=item.reason)
         time = item.time or self._received
@@ -93,9 +89,7 @@ class Recorder:
         """
         if not isinstance(item, Submission) or new.time in ("", known.time):
             return
-        if item.time or (
-            known.time and datetime.fromisoformat(new.time) < datetime.fromisoformat(known.time)
-        ):
+        if item.time or (known.time and datetime.fromisoformat(new.time) < datetime.fromisoformat(known.time)):
             self._keep(replace(known, time=new.time))
         elif (
             note := "--received does not make what was already recorded any later."

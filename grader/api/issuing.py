@@ -50,16 +50,12 @@ def issue(
     layout, store, notes = assignment.laid_out(sources), assignment.store, assignment.folder.notes
     spec, handouts = layout.spec, assignment.handouts
     redrawn = _changed_problems(assignment, layout, reissue)
-    students = {key: handout.student for key, handout in handouts.items()} | {
-        each.id: each for each in roster
-    }
+    students = {key: handout.student for key, handout in handouts.items()} | {each.id: each for each in roster}
     orders = []
     for student in students:
         held = handouts.get(student)
         fresh = {problem.id for problem in spec.problems} if student in make_up else redrawn
-        kept = held and replace(
-            held, variants={key: each for key, each in held.variants.items() if key not in fresh}
-        )
+        kept = held and replace(held, variants={key: each for key, each in held.variants.items() if key not in fresh})
         orders.append(_Order(student, held.issue + bool(fresh) if held else 1, kept))
     pilots = {problem.id: pilot(spec.seed, problem) for problem in spec.problems}
     work = partial(_settle, sources, {key: each.screen.skipped for key, each in pilots.items()})
@@ -85,9 +81,7 @@ def issue(
         for order in orders
         if not order.kept or order.kept.issue != order.issue
     )
-    store.put(
-        IssuedProblem(each.id, layout.numbers[each.id], _fingerprint(layout, each)) for each in spec.problems
-    )
+    store.put(IssuedProblem(each.id, layout.numbers[each.id], _fingerprint(layout, each)) for each in spec.problems)
     store.put(Label(*pair) for pair in layout.labels.items())
     store.delete(SpecFile)
     store.put(SpecFile(*pair) for pair in sources.held.items())
@@ -119,9 +113,7 @@ def _changed_problems(assignment: Assignment, layout: Layout, reissue: bool) -> 
                     break
     if causes and not reissue:
         remedy = "Undo the change, or build with --reissue to draw new data for it and hand out new sheets"
-        raise SpecError(
-            [Fault(p.place, f"problem '{p.id}'", f"{cause}. {remedy}.") for p, cause in causes.items()]
-        )
+        raise SpecError([Fault(p.place, f"problem '{p.id}'", f"{cause}. {remedy}.") for p, cause in causes.items()])
     if reissue and not causes and issued:
         assignment.folder.notes.append("No problem's data changed, so nothing was reissued.")
     assignment.store.put([Fact("version", layout.sources.version)])
@@ -140,9 +132,7 @@ def _settle(sources: Sources, skipped: Mapping[str, frozenset[Clash]], order: _O
 
 def _drawn(screen: Screen, order: _Order, taken: Collection[str] = ()) -> Settled:
     screened = screen.issue(order.student, order.issue, taken)
-    record = IssuedVariant(
-        order.student, screen.problem.id, order.issue, as_json(screened.variant.data), "{}"
-    )
+    record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(screened.variant.data), "{}")
     return replace(_settled(screened.variant, record), unmet=screened.unmet)
 
 
@@ -169,23 +159,17 @@ def _redraw_duplicates(
     return shared
 
 
-def _remarks(
-    problem: Problem, warnings: Sequence[Clash], settled: Sequence[Settled], shared: int
-) -> list[str]:
+def _remarks(problem: Problem, warnings: Sequence[Clash], settled: Sequence[Settled], shared: int) -> list[str]:
     remarks = []
     if not problem.recipe.is_random and len(settled) > 1:
         remarks.append(f"Problem '{problem.id}' has fixed data, so every student has the same.")
     if shared:
-        remarks.append(
-            f"Problem '{problem.id}' has too few variants: {shared} student(s) share data with a classmate."
-        )
+        remarks.append(f"Problem '{problem.id}' has too few variants: {shared} student(s) share data with a classmate.")
     if warnings:
         remarks.append(f"{described(problem, warnings)}. Such an answer is marked correct.")
     unmet = Counter(clash for each in settled for clash in each.unmet)
     if unmet:
-        remarks.append(
-            f"{described(problem, unmet)}, for {sum(bool(each.unmet) for each in settled)} student(s)."
-        )
+        remarks.append(f"{described(problem, unmet)}, for {sum(bool(each.unmet) for each in settled)} student(s).")
     if frozen := sorted({question for each in settled for question in each.frozen_decimals}):
         remarks.append(
             f"Problem '{problem.id}': issued sheets keep the decimals they asked for in {', '.join(frozen)}."

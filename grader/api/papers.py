@@ -30,9 +30,7 @@ _MAX_NAMES_IN_HINT = 5
 @lru_cache(maxsize=2)
 def printer(spec: Spec) -> Printer:
     return Printer(
-        Look(
-            spec.title, spec.course, spec.due, spec.instructions, spec.paper, spec.logo, spec.say, spec.assets
-        )
+        Look(spec.title, spec.course, spec.due, spec.instructions, spec.paper, spec.logo, spec.say, spec.assets)
     )
 
 
@@ -58,7 +56,10 @@ class ProblemWriter:
         self.wording = Wording(self._problem, variant.evaluation, self._say, data_file_name)
         self.ranges, self.data_file = Ranges(variant), data_file_name
         try:
-            conventions = " ".join(self._problem.working.conventions)
+            working = self._problem.working
+            steps = working.steps_for(question.key for question in self._problem.questions)
+            needed = filter(None, (working.conventions_of.get(step.name) for step in steps))
+            conventions = " ".join(dict.fromkeys([*working.conventions, *needed]))
             stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
             self.text: tuple[Block, ...] = (*self.wording.blocks(self._problem.text), *stated)
             self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
@@ -75,20 +76,14 @@ class ProblemWriter:
         say, hint = self._say, ""
         if question.kind == "number":
             count = self._variant.decimals(question)
-            hint = {0: say("whole number"), 1: say("1 decimal")}.get(count) or say(
-                "{count} decimals", count=count
-            )
+            hint = {0: say("whole number"), 1: say("1 decimal")}.get(count) or say("{count} decimals", count=count)
         elif question.kind == "formula":
             names = [name for name in may_name(self._variant, question) if name not in CONSTANTS]
             shown = [name for name in names if name in ("n", "xbar", "ybar") or name in self._variant.data]
-            hint = say(
-                "use {names} and functions such as sum, ln, max", names=", ".join(shown[:_MAX_NAMES_IN_HINT])
-            )
+            hint = say("use {names} and functions such as sum, ln, max", names=", ".join(shown[:_MAX_NAMES_IN_HINT]))
         points = say.number(str(as_points(question.points)))
         label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
-        return Asked(
-            label, prompt, points, question.kind, hint, question.unit, question.choices, question.space
-        )
+        return Asked(label, prompt, points, question.kind, hint, question.unit, question.choices, question.space)
 
     def solutions(self, questions: Iterable[Question]) -> dict[Question, Solution]:
         """Each shows only the steps that those before it have not."""
@@ -103,9 +98,7 @@ class ProblemWriter:
                 self.wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
             )
         if question.formula:
-            written = latex(
-                question.formula, lambda node: self._symbol(node.id) if isinstance(node, Name) else None
-            )
+            written = latex(question.formula, lambda node: self._symbol(node.id) if isinstance(node, Name) else None)
             return Solution(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
         steps = tuple(worked.of(question.key, variant.decimals(question), question.kind == "choice"))
         if question.kind == "choice":
@@ -134,17 +127,13 @@ class Papers:
     def __init__(self, layout: Layout, handout: Handout) -> None:
         self._layout, self._handout, self._say = layout, handout, layout.spec.say
         self._writers = [
-            ProblemWriter(
-                layout, handout.variant(problem), data_file(handout, problem).removeprefix("sheets/")
-            )
+            ProblemWriter(layout, handout.variant(problem), data_file(handout, problem).removeprefix("sheets/"))
             for problem in layout.problems
         ]
 
     def _paper(self, pages: Iterable[ProblemPage]) -> Paper:
         total = as_points(sum(as_points(each.points) for each in self._layout.spec.questions))
-        return Paper(
-            "sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages)
-        )
+        return Paper("sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages))
 
     def data_files(self) -> dict[str, bytes]:
         return {writer.data_file: table for writer in self._writers if (table := writer.long_data())}
@@ -157,11 +146,7 @@ class Papers:
 
     def feedback(self, result: StudentResult, with_solutions: bool) -> Paper:
         marks, say = {mark.question: mark for mark in result.marks}, self._say
-        notices = (
-            [say("Some answers await a person, so this score may rise.")]
-            if result.status == "incomplete"
-            else []
-        )
+        notices = [say("Some answers await a person, so this score may rise.")] if result.status == "incomplete" else []
         if not with_solutions:
             notices.append(say("Worked solutions are withheld while others may still submit."))
         pages = [self._feedback_page(writer, marks, with_solutions) for writer in self._writers]
@@ -175,12 +160,8 @@ class Papers:
             notices=tuple(notices),
         )
 
-    def _feedback_page(
-        self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool
-    ) -> ProblemPage:
-        missed = [
-            question for question in writer.asked if with_solutions and marks[question.name].needs_solution
-        ]
+    def _feedback_page(self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool) -> ProblemPage:
+        missed = [question for question in writer.asked if with_solutions and marks[question.name].needs_solution]
         solutions, number = writer.solutions(missed), self._say.number
 
         def part(question: Question, asked: Asked) -> Part:

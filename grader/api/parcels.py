@@ -30,9 +30,7 @@ class Parcel:
         try:
             return [(name.rpartition("/")[2], assignment.folder.read(name)) for name in self.files]
         except GraderError as error:
-            raise GraderError(
-                f"{error}. Delete it, and let `grader build` or `grader grade` write it again."
-            ) from None
+            raise GraderError(f"{error}. Delete it, and let `grader build` or `grader grade` write it again.") from None
 
 
 def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tuple[list[Parcel], list[str]]:
@@ -41,9 +39,7 @@ def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tup
     if what == "sheets":
         for handout in assignment.handouts.values():
             if not folder.is_current(handout.file("sheets"), paper_inputs(layout, handout)):
-                raise GraderError(
-                    "The sheets are missing or out of date. Run `grader build` without --no-pdf first."
-                )
+                raise GraderError("The sheets are missing or out of date. Run `grader build` without --no-pdf first.")
             data = [name for problem in layout.problems if folder.inputs(name := data_file(handout, problem))]
             found.append(
                 Parcel(
@@ -60,17 +56,11 @@ def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tup
         handout = assignment.handouts[result.student.id]
         if result.score is None or (result.status == "incomplete" and not include_incomplete):
             left_out.append(f"{result.student.title}: {result.status}")
-        elif folder.is_current(
-            handout.file(FEEDBACK), feedback_inputs(layout, handout, result, with_solutions)
-        ):
-            version = digest(
-                handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions
-            )
+        elif folder.is_current(handout.file(FEEDBACK), feedback_inputs(layout, handout, result, with_solutions)):
+            version = digest(handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions)
             found.append(Parcel(result.student, [handout.file(FEEDBACK)], version))
         else:
-            raise GraderError(
-                "The feedback is missing or out of date. Run `grader grade` without --no-pdf first."
-            )
+            raise GraderError("The feedback is missing or out of date. Run `grader grade` without --no-pdf first.")
     return found, left_out
 
 

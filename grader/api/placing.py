@@ -55,9 +55,7 @@ class Desk:
         claims |= {name: tuple(each) for name, each in claims.items() if type(each) is list}
         match = self._assignment.directory.match(Claims(**claims))
         if not isinstance(match, Match):
-            nearest = f" Nearest: {', '.join(each.title for each in match.candidates)}." * bool(
-                match.candidates
-            )
+            nearest = f" Nearest: {', '.join(each.title for each in match.candidates)}." * bool(match.candidates)
             return item if item.answers == NO_ANSWERS else replace(item, reason=f"{match.reason}.{nearest}")
         latest = self._latest[match.student_id]
         number = self._by_code[match.code].number if match.code else latest.number
@@ -83,19 +81,14 @@ class Desk:
         # A table that grows is graded again and again. Its old cells must not undo what came in between.
         before = _answers(each for each in self._earlier_versions(item) if each.issue == item.issue)
         answers = {name: text for name, text in answers.items() if before.get(name) != text}
-        if (
-            self._is_after_solutions(item)
-            and answers.items() <= _answers(self._counted[item.student]).items()
-        ):
+        if self._is_after_solutions(item) and answers.items() <= _answers(self._counted[item.student]).items():
             return {}
         if has_code or item.issue == 1:
             return answers
         # A row names no sheet. One that only repeats the answers to an earlier sheet is not about the new data.
         variants = self._assignment.handouts[item.student].variants
         reissued = {
-            name: text
-            for name, text in answers.items()
-            if variants[name.partition(".")[0]].issue == item.issue
+            name: text for name, text in answers.items() if variants[name.partition(".")[0]].issue == item.issue
         }
         if (
             reissued.items()
@@ -106,8 +99,7 @@ class Desk:
 
     def _is_after_solutions(self, item: Received) -> bool:
         issued, arrival = (
-            datetime.fromisoformat(each)
-            for each in (self._latest[item.student].time, item.time or item.recorded)
+            datetime.fromisoformat(each) for each in (self._latest[item.student].time, item.time or item.recorded)
         )
         return any(issued < datetime.fromisoformat(sent) < arrival for sent in self._solutions_sent)
 
@@ -121,9 +113,7 @@ class Desk:
         if other and file_of(other) != file_of(item) and not (item.time and other.time != item.time):
             theirs = json.loads(other.answers)
             if any(theirs.get(name, text) != text for name, text in json.loads(item.answers).items()):
-                return (
-                    f"{other.source} came with it and has other answers, which count unless this is accepted"
-                )
+                return f"{other.source} came with it and has other answers, which count unless this is accepted"
         return ""
 
 

@@ -51,7 +51,9 @@ def publish(issued: Assignment, answers: Answers, workers: Workers, pdf: bool) -
 
 
 def glyph_notes(missing: set[str]) -> list[str]:
-    note = f"No font here has {' '.join(sorted(missing))}, so it was not printed. Install a font that does, such as Noto."
+    note = (
+        f"No font here has {' '.join(sorted(missing))}, so it was not printed. Install a font that does, such as Noto."
+    )
     return [note] if missing else []
 
 
@@ -91,9 +93,7 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
     for problem in layout.problems:
         for question, asked in ProblemWriter(layout, handouts[0].variant(problem)).asked.items():
             # A prompt with one student's numbers in it would mislead all the others.
-            is_personal = problem.recipe.is_random and (
-                question.prompt.names or "⟦" in question.prompt.source
-            )
+            is_personal = problem.recipe.is_random and (question.prompt.names or "⟦" in question.prompt.source)
             words = layout.spec.say("See your sheet") if is_personal else plain_markdown(asked.prompt)
             options = f" [{' / '.join(question.choices)}]" if question.choices else ""
             titles.append(f"{asked.label}) {' '.join(words.split())}{options}")
@@ -132,9 +132,7 @@ def _write_print_files(
     for done, name in enumerate(("sheets", "keys")):
         workers.progress("Merging for print", done, 3)
         if not folder.is_current(f"print/{name}.pdf", inputs):
-            parts = [
-                (each.student.section, each.student.title, folder.path / each.file(name)) for each in ordered
-            ]
+            parts = [(each.student.section, each.student.title, folder.path / each.file(name)) for each in ordered]
             folder.write(f"print/{name}.pdf", partial(merge, parts), inputs)
     if not folder.is_current("print/answers.pdf", inputs):
         say, questions = layout.spec.say, [each for each in layout.questions if each.kind != "manual"]

@@ -38,9 +38,7 @@ def export_quiz(
         notes += remarks
         work = partial(_written, layout, problem.id)
         if written := tuple(workers.map(f"Writing variants of '{problem.id}'", work, drawn, 0.02)):
-            pools.append(
-                Pool(layout.numbers[problem.id], plain_markdown(problem.title) or problem.id, written)
-            )
+            pools.append(Pool(layout.numbers[problem.id], plain_markdown(problem.title) or problem.id, written))
     if not pools:
         raise GraderError("\n".join(["Nothing is left to make a quiz of.", *notes]))
     quiz = Quiz(
@@ -64,9 +62,7 @@ def _losses(layout: Layout) -> Iterator[str]:
         "Left out, since a quiz cannot mark formulas": lambda each: each.kind == "formula",
         "Left out, since they are marked by hand": lambda each: each.kind == "manual",
         "Left out, since they have no points": lambda each: not each.points,
-        "A p-value must be typed as a number, not as a bound": lambda each: (
-            each in carried and each.is_p_value
-        ),
+        "A p-value must be typed as a number, not as a bound": lambda each: each in carried and each.is_p_value,
         "A right answer earns all the points, whatever its credit": lambda each: (
             each in carried and each.credit["correct"] != 1
         ),
@@ -90,9 +86,7 @@ def _fresh_data(seed: str, problem: Problem, wanted: int, taken: set[str]) -> tu
         data = as_json(screened.variant.data)
         if data in taken:
             outcome = f"its pool holds {len(drawn)}" if drawn else "it is left out"
-            remarks.append(
-                f"Problem '{problem.id}' has too few variants that no student holds, so {outcome}."
-            )
+            remarks.append(f"Problem '{problem.id}' has too few variants that no student holds, so {outcome}.")
             break
         taken.add(data)
         drawn.append(data)

@@ -33,27 +33,20 @@ def review_items(assignment: Assignment, results: Sequence[StudentResult]) -> It
         if held.state == "held":
             answers = json.loads(held.answers)
             advice = _HOW_TO_DECIDE[bool(held.student)] if answers else _UNREAD
-            reason = (
-                f"{held.source}: {held.reason.removeprefix(held.source).lstrip(':, ').rstrip('.')}. {advice}"
-            )
+            reason = f"{held.source}: {held.reason.removeprefix(held.source).lstrip(':, ').rstrip('.')}. {advice}"
             typed = "; ".join(f"{name}: {text}" for name, text in answers.items())
-            yield ReviewItem(
-                "submission", f"S{held.number}", reason, students.get(held.student), submitted=typed
-            )
+            yield ReviewItem("submission", f"S{held.number}", reason, students.get(held.student), submitted=typed)
     for result in results:
         for mark in result.marks:
             if mark.review:
                 yield ReviewItem("answer", basis(mark), mark.review, result.student, mark, mark.submitted)
     numeric = {question.name for question in assignment.layout.questions if question.kind == "number"}
     marks = {
-        each.student.id: {mark.question: mark for mark in each.marks if mark.question in numeric}
-        for each in results
+        each.student.id: {mark.question: mark for mark in each.marks if mark.question in numeric} for each in results
     }
     keys = {student: {name: mark.expected for name, mark in own.items()} for student, own in marks.items()}
     wrong = {
-        student: {
-            name: mark.value for name, mark in own.items() if mark.value is not None and mark.verdict in _OFF
-        }
+        student: {name: mark.value for name, mark in own.items() if mark.value is not None and mark.verdict in _OFF}
         for student, own in marks.items()
     }
     for found in resemblances(keys, wrong):
@@ -61,7 +54,8 @@ def review_items(assignment: Assignment, results: Sequence[StudentResult]) -> It
             f"{name}: typed {marks[found.student][name].submitted}, their key {keys[found.classmate][name]}"
             for name in found.questions
         )
-        reason = f"{len(found.questions)} answers match the key of {students[found.classmate].title}. No mark was changed. {evidence}"
+        classmate = students[found.classmate].title
+        reason = f"{len(found.questions)} answers match the key of {classmate}. No mark was changed. {evidence}"
         yield ReviewItem("resemblance", "", reason, students[found.student])
 
 
@@ -100,9 +94,7 @@ def apply_review(assignment: Assignment, table: Table, cases: dict[str, Case]) -
     """Returns how many decisions it held. One faulty row refuses them all, so that the file can be mended."""
     faults, count = [], 0
     for row in table.rows:
-        cells = {
-            name: "" if (at := table.column(name)) is None else row.cells[at] for name in _HEADER.split()
-        }
+        cells = {name: "" if (at := table.column(name)) is None else row.cells[at] for name in _HEADER.split()}
         try:
             if cells["assign_to"]:
                 assign(assignment, cells["item"], cells["assign_to"])
@@ -122,14 +114,10 @@ def apply_review(assignment: Assignment, table: Table, cases: dict[str, Case]) -
     return count
 
 
-def set_points(
-    assignment: Assignment, case: Case, asked: str, points: str, comment: str, seen: str = ""
-) -> None:
+def set_points(assignment: Assignment, case: Case, asked: str, points: str, comment: str, seen: str = "") -> None:
     """`seen` is the basis of the row that the person filled in, which may be older than the latest answer."""
     question = assignment.layout.question(asked)
-    readings = [
-        each.value for each in read_answer(points) if 0 <= each.value <= question.points and "%" not in points
-    ]
+    readings = [each.value for each in read_answer(points) if 0 <= each.value <= question.points and "%" not in points]
     if not readings:
         raise GraderError(
             f"'{points}' is not a number of points from 0 to {as_points(question.points)} for {question.name}."
@@ -149,17 +137,13 @@ def assign(assignment: Assignment, item: str, decision: str) -> None:
     found = [each for each in received if f"s{each.number}" == wanted]
     claimed = [each for each in received if each.state == "held" and wanted in _claimed(each)]
     if not (claimed or found):
-        raise GraderError(
-            f"Nothing that was handed in is called '{item}'. Use the item column of review.csv."
-        )
+        raise GraderError(f"Nothing that was handed in is called '{item}'. Use the item column of review.csv.")
     for each in claimed or found:
         if decision.casefold() == "ignore":
             assignment.store.put([replace(each, state="ignored")])
             continue
         if each.answers == "{}":
-            raise GraderError(
-                f"No answers could be read from {each.source}. Type them in, then ignore {item}."
-            )
+            raise GraderError(f"No answers could be read from {each.source}. Type them in, then ignore {item}.")
         if decision.casefold() == "accept" and not each.student:
             raise GraderError(f"It is not known whose {each.source} is. Give the student's id.")
         student = each.student if decision.casefold() == "accept" else assignment.directory.find(decision).id

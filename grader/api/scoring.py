@@ -57,13 +57,9 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case) -> StudentResu
     student = _named(case)
     most = as_points(sum(mark.max_points for mark in ordered))
     if not has_work:
-        unmarked = tuple(
-            replace(mark, points=Decimal(0), verdict="blank", note="", review="") for mark in ordered
-        )
+        unmarked = tuple(replace(mark, points=Decimal(0), verdict="blank", note="", review="") for mark in ordered)
         return StudentResult(student, None, most, "incomplete" if case.has_held_work else "missing", unmarked)
-    status: Status = (
-        "incomplete" if case.has_held_work or any(mark.review for mark in ordered) else "complete"
-    )
+    status: Status = "incomplete" if case.has_held_work or any(mark.review for mark in ordered) else "complete"
     return StudentResult(student, as_points(sum(mark.points for mark in ordered)), most, status, ordered)
 
 
@@ -80,11 +76,7 @@ def _in_order(counted: Sequence[Received]) -> list[Received]:
     """By their times. One without a time comes after all that was recorded before it."""
     keyed, latest = [], datetime.min.replace(tzinfo=UTC)
     for each in counted:
-        time = (
-            datetime.fromisoformat(each.time)
-            if each.time
-            else max(latest, datetime.fromisoformat(each.recorded))
-        )
+        time = datetime.fromisoformat(each.time) if each.time else max(latest, datetime.fromisoformat(each.recorded))
         latest = max(latest, time)
         keyed.append((time, each.number, each))
     return [each for *_, each in sorted(keyed)]
@@ -99,11 +91,7 @@ def _states(spec: Spec, problem: Problem, case: Case, issue: int) -> Iterator[di
             text, held = answers.get(question.name), state.get(question.id)
             if text and (held is None or spec.resubmissions != "first"):
                 # Sending the same answer again does not make it late.
-                days = (
-                    held.days_late
-                    if held and _is_same(held.text, text)
-                    else _days_late(spec, case, submission)
-                )
+                days = held.days_late if held and _is_same(held.text, text) else _days_late(spec, case, submission)
                 state[question.id] = _Answer(text, days)
         if spec.resubmissions == "best" and state != before:
             yield dict(state)
@@ -135,9 +123,7 @@ def _marks(
             judgements = marker.mark({key: answer.text for key, answer in state.items()})
         except Exception:  # a fault of ours must not become a student's zero, nor stop the class
             _log.exception("Problem '%s' could not be marked for %s.", problem.id, handout.student.id)
-            failed = Judgement(
-                "pending", note=say("This answer could not be marked, so a person will look at it.")
-            )
+            failed = Judgement("pending", note=say("This answer could not be marked, so a person will look at it."))
             judgements = {question.id: failed for question in problem.questions}
         for question in problem.questions:
             judgement, answer = judgements[question.id], state.get(question.id, _Answer("", 0))
@@ -164,9 +150,7 @@ def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
     if not spec.deadline.penalty:
         return ONE, spec.say("Handed in late.")
     taken = min(ONE, spec.deadline.penalty * (days if spec.deadline.is_daily else 1))
-    return max(ZERO, ONE - taken), spec.say(
-        "Handed in late: {share}% is taken off.", share=as_points(taken * 100)
-    )
+    return max(ZERO, ONE - taken), spec.say("Handed in late: {share}% is taken off.", share=as_points(taken * 100))
 
 
 def _overridden(spec: Spec, mark: Mark, override: Override | None) -> Mark:
@@ -174,9 +158,7 @@ def _overridden(spec: Spec, mark: Mark, override: Override | None) -> Mark:
         return mark
     was_answer, _, was_key = override.basis.partition("-")
     answer, _, key = basis(mark).partition("-")
-    earlier = f"{override.points} points were set by hand" + (
-        f" ({override.comment})" if override.comment else ""
-    )
+    earlier = f"{override.points} points were set by hand" + (f" ({override.comment})" if override.comment else "")
     if answer != was_answer:
         return replace(mark, review=f"{earlier} for an earlier answer. Set the points again.")
     review = "" if key == was_key else f"{earlier}, but the key has changed since. Set the points again."

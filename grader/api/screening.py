@@ -35,16 +35,12 @@ _PILOTS = 30
 
 
 def as_json(data: Mapping[str, Value]) -> str:
-    return json.dumps(
-        {name: list(map(str, each)) if type(each) is tuple else str(each) for name, each in data.items()}
-    )
+    return json.dumps({name: list(map(str, each)) if type(each) is tuple else str(each) for name, each in data.items()})
 
 
 def from_json(text: str) -> dict[str, Value]:
     data = json.loads(text)
-    return {
-        name: tuple(map(Number, each)) if type(each) is list else Number(each) for name, each in data.items()
-    }
+    return {name: tuple(map(Number, each)) if type(each) is list else Number(each) for name, each in data.items()}
 
 
 def fault(problem: Problem, message: str) -> SpecError:
@@ -147,9 +143,7 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     found = [list(clashes(each)) for each in ranges]
     counts = Counter(clash for each in found for clash in set(each))
     skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
-    warnings = [
-        clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])
-    ]
+    warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])]
     with _in_time(problem):
         _try_wording(sample)
     return Pilot(
@@ -163,11 +157,7 @@ def _try_wording(variant: Variant) -> None:
     """Text that cannot be printed is refused before any data are issued."""
     problem = variant.problem
     wording = Wording(problem, variant.evaluation, Phrases())
-    lines = [
-        each
-        for q in problem.questions
-        for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))
-    ]
+    lines = [each for q in problem.questions for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))]
     try:
         texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]
         texts += [wording.line(template) for template in lines if template]
@@ -182,9 +172,7 @@ def _try_wording(variant: Variant) -> None:
 def typesetting_problem(texts: Iterable[str]) -> str | None:
     formulas = dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign)
     causes = {maths: latex_problem(maths) for maths in formulas}
-    return (
-        " ".join(f"${maths}$ cannot be typeset: {cause}." for maths, cause in causes.items() if cause) or None
-    )
+    return " ".join(f"${maths}$ cannot be typeset: {cause}." for maths, cause in causes.items() if cause) or None
 
 
 def _is_harmless(ranges: Ranges, clash: Clash) -> bool:

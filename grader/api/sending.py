@@ -57,10 +57,7 @@ def send(
         mailing = Mailing()
         addresses = {key: address(each, domain) for key, each in assignment.directory.students.items()}
         owed = _owed(assignment, what, mailing, addresses, students, again, include_incomplete)
-        letters = [
-            _letter(assignment, what, parcel, addresses[parcel.student.id], subject, message)
-            for parcel in owed
-        ]
+        letters = [_letter(assignment, what, parcel, addresses[parcel.student.id], subject, message) for parcel in owed]
         mailing.example = letters[0] if letters else None
         if not confirm or not owed:
             mailing.waiting = [(parcel.student, parcel.files) for parcel in owed]
@@ -98,9 +95,7 @@ def _owed(
     found, mailing.left_out = parcels(assignment, what, incomplete)
     chosen = {assignment.directory.find(each).id for each in only}
     history = {
-        (each.student, each.version): each.status
-        for each in assignment.store.all(Delivery)
-        if each.what == what
+        (each.student, each.version): each.status for each in assignment.store.all(Delivery) if each.what == what
     }
     sharing = Counter(map(str.casefold, addresses.values()))
     owed = []
@@ -118,9 +113,7 @@ def _owed(
         elif status == "sending":
             mailing.failed.append(_uncertain(student))
         elif cause := address_problem(addresses[student.id]):
-            mailing.failed.append(
-                f"{student.title}: {cause}. Mend the roster and build again, or give --domain."
-            )
+            mailing.failed.append(f"{student.title}: {cause}. Mend the roster and build again, or give --domain.")
         elif sharing[addresses[student.id].casefold()] > 1:
             mailing.failed.append(
                 f"{student.title}: a classmate has the same address. Mend the roster and build again."
@@ -135,9 +128,7 @@ def _uncertain(student: Student) -> str:
     return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
 
 
-def _letter(
-    assignment: Assignment, what: What, parcel: Parcel, to: str, subject: str, message: str
-) -> Letter:
+def _letter(assignment: Assignment, what: What, parcel: Parcel, to: str, subject: str, message: str) -> Letter:
     spec, student = assignment.layout.spec, parcel.student
     say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
     if what == "sheets":

@@ -45,15 +45,11 @@ class Solved:
         for question in self.layout.asked_in(problem):
             if question.kind == "manual":
                 model = question.model_answer
-                answers[question.id] = (
-                    ProblemWriter(self.layout, variant).wording.line(model) if model else ""
-                )
+                answers[question.id] = ProblemWriter(self.layout, variant).wording.line(model) if model else ""
                 continue
             worked.of(question.key, variant.decimals(question), question.kind == "choice")
             is_number = question.kind == "number"
-            answers[question.id] = (
-                precise(variant.answer(question)) if is_number else variant.key_text(question)
-            )
+            answers[question.id] = precise(variant.answer(question)) if is_number else variant.key_text(question)
         steps = [
             {
                 "name": step.name,

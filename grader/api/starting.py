@@ -92,11 +92,7 @@ def _attempt(variant: Variant, chance: random.Random) -> list[str]:
     for question in variant.problem.questions:
         value, decimals = evaluation.value(question.key), variant.decimals(question)
         methods = [each.target.centre for each in WrongMethods(Ranges(variant), Phrases()).of(question)]
-        fate = (
-            "right"
-            if chance.random() < care
-            else chance.choice(["slip", "method", "method", "coarse", "blank"])
-        )
+        fate = "right" if chance.random() < care else chance.choice(["slip", "method", "method", "coarse", "blank"])
         if fate in ("slip", "method"):
             value = (
                 chance.choice(methods)

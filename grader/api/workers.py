@@ -60,20 +60,14 @@ class Workers:
             self.progress(what, done, len(items))
 
     def _is_worth_spreading(self, items: int, seconds_each: float) -> bool:
-        if (
-            items < 2
-            or self._count == 1
-            or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS)
-        ):
+        if items < 2 or self._count == 1 or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS):
             return False
         if not self._pool:
             import loky
 
             self._count = self._count or min(loky.cpu_count(), MAX_WORKERS)
             if self._count > 1:
-                self._pool = loky.ProcessPoolExecutor(
-                    self._count, initializer=_follow, initargs=(os.getpid(),)
-                )
+                self._pool = loky.ProcessPoolExecutor(self._count, initializer=_follow, initargs=(os.getpid(),))
         return self._pool is not None
 
 

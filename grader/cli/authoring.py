@@ -14,9 +14,7 @@ from grader.errors import GraderError
 Student = Annotated[str | None, typer.Option(metavar="ID", help="Whose variant.")]
 
 
-def demo(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("grader-demo"), no_pdf: NoPdf = False
-) -> None:
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("grader-demo"), no_pdf: NoPdf = False) -> None:
     """Build a sample class and grade sample answers."""
     with progress_bars() as progress:
         shown = grader.demo(folder, pdf=not no_pdf, progress=progress)
@@ -45,9 +43,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder fo
 
 
 def list_(
-    word: Annotated[
-        str, typer.Argument(help="Explain the solvers that have this word, such as ols or gamma.")
-    ] = "",
+    word: Annotated[str, typer.Argument(help="Explain the solvers that have this word, such as ols or gamma.")] = "",
 ) -> None:
     """Show the shipped problems, and the solvers with their quantities and mistakes."""
     problems = [each for each in grader.problems() if word in f"{each.id} {each.title.lower()}"]
@@ -69,27 +65,19 @@ def list_(
         for name, message in solver.mistakes.items():
             say(f"  mistake, {name}: {message}")
     if not word:
-        say(
-            "\nTake a problem with `use: ID`. `grader list ols` or `grader list gamma` explains a solver's names."
-        )
+        say("\nTake a problem with `use: ID`. `grader list ols` or `grader list gamma` explains a solver's names.")
 
 
-def check(
-    spec: SpecFile, seeds: Annotated[int, typer.Option(help="How many variants to try.")] = 100
-) -> None:
+def check(spec: SpecFile, seeds: Annotated[int, typer.Option(help="How many variants to try.")] = 100) -> None:
     """Validate a spec and try it on many seeds."""
     with progress_bars() as progress:
         checks = grader.check(spec, seeds, progress=progress)
     for problem in checks:
         repeats = counted(problem.duplicates, "duplicate")
-        say(
-            f"{problem.id}: {counted(problem.seeds, 'seed')}, redraw rate {problem.redraw_rate:.0%}, {repeats}"
-        )
+        say(f"{problem.id}: {counted(problem.seeds, 'seed')}, redraw rate {problem.redraw_rate:.0%}, {repeats}")
         width = max(len(question.name) for question in problem.questions)
         for question in problem.questions:
-            say(
-                f"  {question.label:<4}{question.name:<{width}}  {question.spread}  ({question.distinct} different)"
-            )
+            say(f"  {question.label:<4}{question.name:<{width}}  {question.spread}  ({question.distinct} different)")
     warnings = [warning for problem in checks for warning in problem.warnings]
     for warning in warnings:
         say(f"Warning: {warning}")
@@ -146,9 +134,7 @@ def phrases(spec: SpecFile) -> None:
     """Print every fixed phrase of a spec, to translate."""
     import yaml
 
-    say(
-        "# Fill in the replacements, keep the {blanks} and `formulas`, and name this file under `phrases` in the spec."
-    )
+    say("# Fill in the replacements, keep the {blanks} and `formulas`, and name this file under `phrases` in the spec.")
     say(yaml.safe_dump(grader.phrases_of(spec), allow_unicode=True, sort_keys=False, width=1000))
 
 

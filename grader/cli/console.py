@@ -19,9 +19,7 @@ StudentId = Annotated[str, typer.Argument(metavar="STUDENT", help="An id, email,
 NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write no PDF files.")]
 Columns = Annotated[
     list[str] | None,
-    typer.Option(
-        "--column", metavar="ROLE=HEADING", help="Name a column, such as id=Matrikelnummer. Repeatable."
-    ),
+    typer.Option("--column", metavar="ROLE=HEADING", help="Name a column, such as id=Matrikelnummer. Repeatable."),
 ]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -60,9 +58,7 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
             say(str(error), err=True)
             raise typer.Exit(1) from None
         except KeyboardInterrupt:
-            say(
-                "Stopped. Nothing that was recorded is lost, and the same command finishes the job.", err=True
-            )
+            say("Stopped. Nothing that was recorded is lost, and the same command finishes the job.", err=True)
             raise typer.Exit(130) from None
         except OSError as error:
             if isinstance(error, BrokenPipeError):

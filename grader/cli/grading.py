@@ -39,16 +39,10 @@ def grade(
     dry_run: DryRun = False,
     solutions: Annotated[
         bool | None,
-        typer.Option(
-            "--solutions/--withhold-solutions", help="In feedback. By default, once all deadlines are past."
-        ),
+        typer.Option("--solutions/--withhold-solutions", help="In feedback. By default, once all deadlines are past."),
     ] = None,
-    date_order: Annotated[
-        Literal["dmy", "mdy"] | None, typer.Option(help="For dates such as 01/02/2027.")
-    ] = None,
-    received: Annotated[
-        str | None, typer.Option(metavar="TIME", help="When files without a time came in.")
-    ] = None,
+    date_order: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="For dates such as 01/02/2027.")] = None,
+    received: Annotated[str | None, typer.Option(metavar="TIME", help="When files without a time came in.")] = None,
     column: Columns = None,
 ) -> None:
     """Record submissions, and mark all that is recorded."""
@@ -88,9 +82,7 @@ def override(
 
 def assign(
     folder: Folder,
-    item: Annotated[
-        str, typer.Argument(help="Its item in review.csv, such as S12, or the id as it was typed.")
-    ],
+    item: Annotated[str, typer.Argument(help="Its item in review.csv, such as S12, or the id as it was typed.")],
     student: Annotated[str, typer.Argument(help="Whose it is, or accept, or ignore.")],
 ) -> None:
     """Decide on a submission that is held for review."""
@@ -147,14 +139,10 @@ def _say_results(grades: "Grades", is_dry: bool) -> None:
     if grades.changes:
         say(f"{counted(len(grades.changes), 'score')} {'would change' if is_dry else 'changed'}:")
     for change in grades.changes:
-        say(
-            f"  {change.student.title}: {change.before} -> {'no score' if change.after is None else change.after}"
-        )
+        say(f"  {change.student.title}: {change.before} -> {'no score' if change.after is None else change.after}")
     statuses = Counter(each.status for each in grades.students)
     scores = [each.score for each in grades.students if each.score is not None]
-    mean = (
-        f" The mean is {sum(scores) / len(scores):.1f} of {grades.students[0].max_score}." if scores else ""
-    )
+    mean = f" The mean is {sum(scores) / len(scores):.1f} of {grades.students[0].max_score}." if scores else ""
     listed = ", ".join(f"{statuses[status]:,} {status}" for status in ("complete", "incomplete", "missing"))
     say(f"{counted(len(grades.students), 'student')}: {listed}.{mean}")
     results = grades.folder / "results"

@@ -27,17 +27,11 @@ IncludeIncomplete = Annotated[bool, typer.Option("--include-incomplete", help="A
 def build(
     spec: SpecFile,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The assignment folder: new, or built before.")],
-    roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A class list, or an LMS export.")
-    ] = None,
-    copies: Annotated[
-        int | None, typer.Option(metavar="N", help="Anonymous sheets, each with a code.")
-    ] = None,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A class list, or an LMS export.")] = None,
+    copies: Annotated[int | None, typer.Option(metavar="N", help="Anonymous sheets, each with a code.")] = None,
     column: Columns = None,
     no_pdf: NoPdf = False,
-    reissue: Annotated[
-        bool, typer.Option("--reissue", help="Draw anew for problems whose data changed.")
-    ] = False,
+    reissue: Annotated[bool, typer.Option("--reissue", help="Draw anew for problems whose data changed.")] = False,
 ) -> None:
     """Issue each student's data, and write sheets and keys."""
     with progress_bars() as progress:
@@ -65,9 +59,7 @@ def send(
     folder: Folder,
     what: Annotated[Literal["sheets", "feedback"], typer.Argument(help="What each student gets.")] = "sheets",
     host: Annotated[str, typer.Option(envvar="GRADER_SMTP_HOST", help="Your mail server.")] = "",
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="587, or 465 with --security ssl.")
-    ] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="587, or 465 with --security ssl.")] = None,
     user: Annotated[
         str,
         typer.Option(envvar="GRADER_SMTP_USER", help=f"The password is asked for, or read from {PASSWORD}."),
@@ -79,22 +71,16 @@ def send(
     subject: Annotated[str, typer.Option(help="In the place of the usual subject.")] = "",
     message: Annotated[str, typer.Option(help="In the place of the usual text. {name} is filled in.")] = "",
     domain: Annotated[str, typer.Option(help="Mail to login@DOMAIN where the roster has no address.")] = "",
-    student: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
-    ] = None,
+    student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")] = None,
     again: Annotated[bool, typer.Option("--again", help="Also send what has gone before.")] = False,
     include_incomplete: IncludeIncomplete = False,
     per_minute: Annotated[float, typer.Option(help="The most letters a minute.")] = 30,
-    confirm: Annotated[
-        bool, typer.Option("--confirm", help="Really send. Without it, only a preview.")
-    ] = False,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Really send. Without it, only a preview.")] = False,
 ) -> None:
     """Mail each student their own sheet or feedback."""
     server = None
     if confirm and host:
-        password = user and (
-            os.environ.get(PASSWORD) or typer.prompt(f"Password for {user}", hide_input=True)
-        )
+        password = user and (os.environ.get(PASSWORD) or typer.prompt(f"Password for {user}", hide_input=True))
         server = grader.Server(host, port or (465 if security == "ssl" else 587), user, password, security)
     with progress_bars() as progress:
         mailing = grader.send(
@@ -111,17 +97,11 @@ def send(
         say(f"Not sent to {failure}")
     before = f", {mailing.sent_before} sent before" if mailing.sent_before else ""
     if mailing.changed:
-        say(
-            f"Note: the files or the address of {counted(mailing.changed, 'student')} changed since their last letter."
-        )
+        say(f"Note: the files or the address of {counted(mailing.changed, 'student')} changed since their last letter.")
     if not confirm:
-        say(
-            f"Preview only: {counted(len(mailing.waiting), 'letter')} to send{before}. Add --confirm to send."
-        )
+        say(f"Preview only: {counted(len(mailing.waiting), 'letter')} to send{before}. Add --confirm to send.")
         return
-    say(
-        f"Sent {counted(len(mailing.sent), 'letter')}{before}, {len(mailing.failed) + len(mailing.waiting)} not sent."
-    )
+    say(f"Sent {counted(len(mailing.sent), 'letter')}{before}, {len(mailing.failed) + len(mailing.waiting)} not sent.")
     if mailing.waiting:
         say("Sending stopped early. The next run goes on from there.")
     raise typer.Exit(1 if mailing.failed else 0)
@@ -144,12 +124,8 @@ def export(
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="Its column to fill.")] = None,
     include_incomplete: IncludeIncomplete = False,
-    what: Annotated[
-        Literal["sheets", "feedback"], typer.Option(help="For mail-merge and moodle-zip.")
-    ] = "sheets",
-    variants: Annotated[
-        int | None, typer.Option(min=1, help="For quizzes: how many of each problem.")
-    ] = None,
+    what: Annotated[Literal["sheets", "feedback"], typer.Option(help="For mail-merge and moodle-zip.")] = "sheets",
+    variants: Annotated[int | None, typer.Option(min=1, help="For quizzes: how many of each problem.")] = None,
 ) -> None:
     """Write a gradebook, files to hand out, or an online quiz."""
     with progress_bars() as progress:
@@ -158,6 +134,4 @@ def export(
             what=what, variants=variants, progress=progress,
         )  # fmt: skip
     say_notes(exported.notes)
-    say(
-        f"Wrote {out}, with {counted(exported.count, 'variant' if to in ('moodle-xml', 'canvas-qti') else 'student')}."
-    )
+    say(f"Wrote {out}, with {counted(exported.count, 'variant' if to in ('moodle-xml', 'canvas-qti') else 'student')}.")

@@ -17,13 +17,7 @@ class Claims:
     @property
     def says_who(self) -> bool:
         return bool(
-            self.ids
-            or self.emails
-            or self.name
-            or self.codes
-            or self.canvas_id
-            or self.moodle_id
-            or self.uploader
+            self.ids or self.emails or self.name or self.codes or self.canvas_id or self.moodle_id or self.uploader
         )
 
     def __str__(self) -> str:

@@ -31,9 +31,7 @@ _KNOWN = {
     for rank, heading in enumerate(headings.split(","))
 }
 # A form asks in a sentence, and Microsoft Forms numbers a repeated heading.
-_ASKED = re.compile(
-    r"^\W*(?:please\s+)?(?:(?:what is|what's|enter|type)\s+)?(?:your\s+)?|\(.*\)\W*$|(?<=[a-z])\d$"
-)
+_ASKED = re.compile(r"^\W*(?:please\s+)?(?:(?:what is|what's|enter|type)\s+)?(?:your\s+)?|\(.*\)\W*$|(?<=[a-z])\d$")
 
 IDENTIFIERS = ("id", "login", "email", "canvas_id", "moodle_id")
 Roles = dict[str, list[int]]
@@ -42,9 +40,7 @@ Roles = dict[str, list[int]]
 def check_roles(columns: Mapping[str, str]) -> None:
     for role in columns:
         if role not in _HEADINGS:
-            raise GraderError(
-                f"--column {role}=…: there is no role {role!r}. Use one of {', '.join(_HEADINGS)}."
-            )
+            raise GraderError(f"--column {role}=…: there is no role {role!r}. Use one of {', '.join(_HEADINGS)}.")
 
 
 def find_roles(header: Sequence[str], columns: Mapping[str, str]) -> Roles:
@@ -95,9 +91,7 @@ def value(cells: Sequence[str], roles: Roles, role: str) -> str:
 
 def names(cells: Sequence[str], roles: Roles) -> tuple[str, str]:
     """A row's name as it is spoken, and with the family name first where the row tells."""
-    whole, first, last = (
-        " ".join(value(cells, roles, role).split()) for role in ("name", "first_name", "last_name")
-    )
+    whole, first, last = (" ".join(value(cells, roles, role).split()) for role in ("name", "first_name", "last_name"))
     if first and not last and first not in whole:
         whole, last = "", whole  # "Name" beside "First name" is the family name
     elif last and not first and last not in whole:

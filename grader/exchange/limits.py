@@ -35,9 +35,7 @@ def check_extent(name: str, rows: int, columns: int) -> None:
 def read_file(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise GraderError(
-                f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path."
-            )
+            raise GraderError(f"{path} {'is not a file' if path.exists() else 'does not exist'}. Check the path.")
         check_size(path.name, path.stat().st_size, FILE_BYTES)
         return path.read_bytes()
     except OSError as error:

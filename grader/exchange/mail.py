@@ -34,9 +34,7 @@ class Server:
     security: Security = "starttls"
 
     def __post_init__(self) -> None:
-        if self.security not in ("starttls", "ssl") and not (
-            self.security == "none" and _is_loopback(self.host)
-        ):
+        if self.security not in ("starttls", "ssl") and not (self.security == "none" and _is_loopback(self.host)):
             raise GraderError(
                 f"Mail to {self.host} must be encrypted. Use starttls (usually port 587) or ssl (port 465)."
             )
@@ -80,9 +78,7 @@ class Sender:
     ) -> None:
         author = _address(from_address, from_name)
         if author is None:
-            raise GraderError(
-                f"The sender {from_address!r} is not one email address. Write it like you@example.edu."
-            )
+            raise GraderError(f"The sender {from_address!r} is not one email address. Write it like you@example.edu.")
         if per_minute <= 0:
             raise GraderError("The number of letters a minute must be above 0.")
         self._server, self._author, self._reconnects = server, author, reconnects
@@ -157,9 +153,7 @@ class Sender:
         server, trust = self._server, ssl.create_default_context()
         try:
             if server.security == "ssl":
-                self._connection = smtplib.SMTP_SSL(
-                    server.host, server.port, timeout=_TIMEOUT_SECONDS, context=trust
-                )
+                self._connection = smtplib.SMTP_SSL(server.host, server.port, timeout=_TIMEOUT_SECONDS, context=trust)
             else:
                 self._connection = smtplib.SMTP(server.host, server.port, timeout=_TIMEOUT_SECONDS)
             if server.security == "starttls":
@@ -175,9 +169,7 @@ class Sender:
         except smtplib.SMTPAuthenticationError:
             problem = f"did not accept the password for {server.user}. It may need an app password."
         except smtplib.SMTPNotSupportedError as error:
-            problem = (
-                f"cannot be used on port {server.port}: {error} Check the port and its kind of security."
-            )
+            problem = f"cannot be used on port {server.port}: {error} Check the port and its kind of security."
         except UnicodeError:
             problem = "needs a valid host name, and a user and password in ASCII. Use an app password."
         else:

@@ -34,9 +34,7 @@ def identifier_key(text: str) -> str:
 
 def _words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(
-        r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
-    )
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’"))
 
 
 def _name_keys(name: str) -> list[str]:
@@ -140,9 +138,7 @@ class Directory:
             return fitting[0]
         nearest = " or ".join(map(_label, fitting or self._nearest(Claims(ids=(text,), name=text))))
         problem = f"{text!r} fits more than one student." if fitting else f"No student matches {text!r}."
-        raise GraderError(
-            f"{problem} Did you mean {nearest}?" if nearest else f"{problem} Use an id from the roster."
-        )
+        raise GraderError(f"{problem} Did you mean {nearest}?" if nearest else f"{problem} Use an id from the roster.")
 
     def _identified(self, text: str) -> list[Student]:
         key = identifier_key(text)
@@ -162,9 +158,7 @@ class Directory:
     def _from_file_names(self, file_names: Iterable[str]) -> dict[str, list[Student]]:
         for name in file_names:
             # The 1 of "homework_1" is not an id.
-            pieces = [
-                piece for piece in re.split(r"[\s_()-]+", name) if len(piece) > 2 or not piece.isdigit()
-            ]
+            pieces = [piece for piece in re.split(r"[\s_()-]+", name) if len(piece) > 2 or not piece.isdigit()]
             whole = self._identified(name) or self._named(name)
             found = {
                 f"{text!r} in the file's name": who
@@ -182,9 +176,7 @@ class Directory:
         narrowest = min(evidence.values(), key=len)
         fitting = [student for student in narrowest if all(student in who for who in evidence.values())]
         if not fitting:
-            pointers = "; ".join(
-                f"{what} is {' or '.join(map(_label, who))}" for what, who in evidence.items()
-            )
+            pointers = "; ".join(f"{what} is {' or '.join(map(_label, who))}" for what, who in evidence.items())
             involved = dict.fromkeys(student for who in evidence.values() for student in who)
             return NoMatch(f"it points at different students: {pointers}", list(involved))
         if len(narrowest) > 1:

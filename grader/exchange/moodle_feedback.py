@@ -37,9 +37,7 @@ def feedback_zip(parcels: Iterable[tuple[Student, Iterable[tuple[str, bytes]]]])
             # Moodle splits the name on underscores, and ignores what the first piece says.
             owner = " ".join(re.findall(r"[^\W_]+", student.name))[:60] or "Participant"
             for name, content in files:
-                member = zipfile.ZipInfo(
-                    f"{owner}_{student.moodle_id}_assignsubmission_file_{_file_name(name)}"
-                )
+                member = zipfile.ZipInfo(f"{owner}_{student.moodle_id}_assignsubmission_file_{_file_name(name)}")
                 member.external_attr = 0o644 << 16
                 archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return out.getvalue()

@@ -87,8 +87,7 @@ def read_class_list(content: bytes, name: str, columns: Mapping[str, str] = {}) 
             entries.append((row, student))
         else:
             raise GraderError(
-                f"{table.place(row)}: {student.name} has no id, login or email. "
-                "Fill one in, or remove the row."
+                f"{table.place(row)}: {student.name} has no id, login or email. Fill one in, or remove the row."
             )
     skipped += [f"{other.name}: only one sheet is read" for other in tables if other is not table]
     if not entries:
@@ -97,9 +96,7 @@ def read_class_list(content: bytes, name: str, columns: Mapping[str, str] = {}) 
 
 
 def _student(cells: list[str], roles: Roles) -> Student:
-    school_id, login, email, canvas_id, moodle_id = found = [
-        value(cells, roles, role) for role in IDENTIFIERS
-    ]
+    school_id, login, email, canvas_id, moodle_id = found = [value(cells, roles, role) for role in IDENTIFIERS]
     name, sort_name = names(cells, roles)
     return Student(
         id=school_id or next(filter(None, found), ""),

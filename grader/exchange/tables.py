@@ -66,9 +66,7 @@ class Table:
         headings = {cell for cell in self.header if cell and not cell.isdigit()}
         for row in (*self.above, *self.rows):
             if len(headings.intersection(row.cells)) > 1 and row.cells != self.header:
-                return (
-                    f"row {row.line} is a second header, with other columns. Save each table as its own file."
-                )
+                return f"row {row.line} is a second header, with other columns. Save each table as its own file."
         return None
 
     def filled_rows(self) -> list[Row]:
@@ -92,9 +90,7 @@ def read_table(content: bytes, name: str, required: Collection[str] = ()) -> Tab
     for table in tables:
         if table.header:
             return Table(table.name, table.header, table.filled_rows(), table.above, table.delimiter)
-    raise GraderError(
-        f"{name} has no header row. Add one that names the columns {', '.join(required)}".strip() + "."
-    )
+    raise GraderError(f"{name} has no header row. Add one that names the columns {', '.join(required)}".strip() + ".")
 
 
 def read_tables(content: bytes, name: str, recognise: Recogniser) -> list[Table]:
@@ -120,10 +116,7 @@ def _workbook_tables(content: bytes, name: str, recognise: Recogniser) -> list[T
     sheets = {title: grid for title, grid in spreadsheets.read_sheets(content, name).items() if grid}
     tables = []
     for title, grid in sheets.items():
-        rows = [
-            Row(line, _tidy([_INVISIBLE.sub("", cell) for cell in cells]))
-            for line, cells in enumerate(grid, 1)
-        ]
+        rows = [Row(line, _tidy([_INVISIBLE.sub("", cell) for cell in cells])) for line, cells in enumerate(grid, 1)]
         _, start = _best_header(rows[:_HEADER_WITHIN], recognise)
         tables.append(_table(f"{name}, sheet {title}" if len(sheets) > 1 else name, rows, start, ""))
     return tables
@@ -156,8 +149,7 @@ def _split(text: str, name: str, delimiter: str, *, check_quotes: bool = False) 
     except csv.Error as error:
         if check_quotes:
             raise GraderError(
-                f"{name}, row {line}: a quotation mark is not closed, or a cell is far too long. "
-                "Correct that row."
+                f"{name}, row {line}: a quotation mark is not closed, or a cell is far too long. Correct that row."
             ) from error
 
 
@@ -198,9 +190,7 @@ def _table(name: str, rows: list[Row], start: int | None, delimiter: str) -> Tab
     width = len(header)
     limits.check_extent(name, len(rows), width)
     body = [
-        row
-        if len(row.cells) == width
-        else Row(row.line, (row.cells + [""] * width)[:width], tuple(row.cells[width:]))
+        row if len(row.cells) == width else Row(row.line, (row.cells + [""] * width)[:width], tuple(row.cells[width:]))
         for row in rows[start + 1 :]
     ]
     return Table(name, header, body, above, delimiter)

@@ -161,9 +161,7 @@ def _size(heights: list[Number]) -> Number:
     return sum(height * height for height in heights)
 
 
-def _slopes(
-    heights_at: Callable[[list[Number]], list[Number]], point: list[Number], heights: list[Number]
-) -> Matrix:
+def _slopes(heights_at: Callable[[list[Number]], list[Number]], point: list[Number], heights: list[Number]) -> Matrix:
     columns = []
     for place, coordinate in enumerate(point):
         nudge = (abs(coordinate) or ONE) * unit(25)

@@ -136,9 +136,7 @@ class _Printer:
     def _infix(self, name: str, left: Expr, right: Expr) -> Piece:
         sign, binding = _INFIX[name]
         text, right_binding = self.piece(right)
-        if (
-            binding == SUM and (text.startswith("-") or right_binding < SUM + (name == "-"))
-        ) or right_binding == LOGIC:
+        if (binding == SUM and (text.startswith("-") or right_binding < SUM + (name == "-"))) or right_binding == LOGIC:
             text = _bracketed(text)
         return f"{self._tight(left, max(binding, RELATION))} {sign} {text}", binding
 

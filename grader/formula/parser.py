@@ -55,11 +55,7 @@ def as_typed(formula: Expr, tighter_than: int = 0) -> str:
     if name in _BINDING:
         binding, is_power = _BINDING[name], name == "^"
         sign = name if binding > 5 else f" {name} "
-        text = (
-            as_typed(arguments[0], binding - (not is_power))
-            + sign
-            + as_typed(arguments[1], binding - is_power)
-        )
+        text = as_typed(arguments[0], binding - (not is_power)) + sign + as_typed(arguments[1], binding - is_power)
     elif name == "neg":
         binding, text = _BINDING["-"], f"-{as_typed(arguments[0], _BINDING['-'])}"
     elif name == "index":

@@ -26,6 +26,4 @@ def check_time() -> None:
     """Called before each costly operation. Outside `limited` it does nothing."""
     deadline = _deadline.get()
     if deadline is not None and time.process_time() > deadline:
-        raise TooSlow(
-            f"one variant takes more than {MAX_SECONDS} seconds to work out. Use fewer values or steps."
-        )
+        raise TooSlow(f"one variant takes more than {MAX_SECONDS} seconds to work out. Use fewer values or steps.")

@@ -21,9 +21,7 @@ def _word(command: re.Match[str]) -> str:
     if name in ("frac", "binom", "sqrt", "begin", "end", *_ACCENTS, *_STYLES):
         return command[0]
     try:
-        return unicodedata.lookup(
-            f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name.upper()}"
-        )
+        return unicodedata.lookup(f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {name.upper()}")
     except KeyError:
         return name
 
@@ -54,7 +52,5 @@ def plain(latex: str) -> str:
 
 def plain_markdown(markdown: str) -> str:
     parts = re.split(r"(?<!\\)\$+", markdown)
-    words = [
-        plain(part) if place % 2 else re.sub(r"\\(.)|\*+", r"\1", part) for place, part in enumerate(parts)
-    ]
+    words = [plain(part) if place % 2 else re.sub(r"\\(.)|\*+", r"\1", part) for place, part in enumerate(parts)]
     return "".join(words)

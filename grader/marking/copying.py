@@ -37,9 +37,7 @@ def resemblances(
             or holders.get((question, round_to(value, decimals(student, question))), [])
             for question, value in values.items()
         }
-        candidates = {each for group in found.values() if len(group) <= _MAX_HOLDERS for each in group} - {
-            student
-        }
+        candidates = {each for group in found.values() if len(group) <= _MAX_HOLDERS for each in group} - {student}
         for classmate in sorted(candidates):
             same = [
                 question

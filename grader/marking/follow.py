@@ -25,9 +25,7 @@ class Earlier:
     is_bare_one: bool  # typed as 1, and not worked out to be 1.000
 
 
-def as_earlier(
-    variant: Variant, question: Question, value: Number, verdict: str, typed: str
-) -> Earlier | None:
+def as_earlier(variant: Variant, question: Question, value: Number, verdict: str, typed: str) -> Earlier | None:
     """None where later work cannot rest on this answer."""
     working, exact = variant.problem.working, variant.evaluation
     key = working.origin(question.key)

@@ -16,9 +16,7 @@ from grader.spec.variant import Variant
 from grader.working.evaluation import Evaluation
 
 _SLOW = {"seq", "rep", "factorial", "choose", "cumsum", *AREAS, *QUANTILES}
-_FUNCTIONS = (
-    ARITHMETIC | {"index", *COMPARISONS} | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
-)
+_FUNCTIONS = ARITHMETIC | {"index", *COMPARISONS} | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
 _SIZES = (3, 4, 5, 7, 10, 13, 6, 9, 16, 21, 8, 30)
 _SAMPLES = 8
 _AGREEMENT = unit(9)
@@ -39,9 +37,7 @@ def read_formula(text: str, variant: Variant, question: Question) -> Expr | None
     text = normalized(re.sub(r"([a-zA-Z])[\u0304\u0305]", r"\1bar", text.replace("ȳ", "ybar")))
     text = re.split(r"(?<![<>=!])=(?!=)", text)[-1].replace("\\", "")
     text = re.sub(r"\[(?!\w+\])([^\[\]]*)\]", r"(\1)", text)
-    text = re.sub(
-        r"\b([a-zA-Z])_?(?:\(\(([n1])\)\)|\(([n1])\))", lambda found: _order_statistic(found, meanings), text
-    )
+    text = re.sub(r"\b([a-zA-Z])_?(?:\(\(([n1])\)\)|\(([n1])\))", lambda found: _order_statistic(found, meanings), text)
     text = re.sub(r"\b([a-zA-Z])[_ -]bar\b", r"\1bar", re.sub(r"\bbar ?\(([a-zA-Z])\)", r"\1bar", text))
     text = re.sub(r"(?<=[Σ∑])(?=\w)", " ", text).replace("Σ", " sum").replace("∑", " sum")
     text = re.sub(r"\b\w+", lambda found: _known_name(found[0], meanings), text)
@@ -112,9 +108,7 @@ class Samples:
                         is_whole = all(each.denominator == 1 for each in value)
                         shares = [Number(0 if is_whole else chance.randrange(100), 400) for _ in rows]
                         pairs = zip(rows, shares, strict=True)
-                        fresh[name] = tuple(
-                            value[r] + (chance.choice(value) - value[r]) * s for r, s in pairs
-                        )
+                        fresh[name] = tuple(value[r] + (chance.choice(value) - value[r]) * s for r, s in pairs)
                     elif name in sizes and value == length:
                         fresh[name] = Number(len(rows))
             yield fresh

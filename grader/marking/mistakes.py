@@ -53,17 +53,13 @@ class WrongMethods:
             if mistake not in self._evaluations:
                 self._evaluations[mistake] = exact.overriding(mistake.formulas)
             if target := self._target(question, question.key, self._evaluations[mistake]):
-                yield WrongMethod(
-                    mistake.name, target, question.credit["mistake"], partial(str, mistake.message)
-                )
+                yield WrongMethod(mistake.name, target, question.credit["mistake"], partial(str, mistake.message))
 
     def _target(self, question: Question, key: str, evaluation: Evaluation) -> Target | None:
         return next(self._ranges.targets(question, key, [evaluation]), None)
 
     def _message(self, template: Template) -> str:
-        return plain_markdown(
-            Wording(self._variant.problem, self._variant.evaluation, self._say).line(template)
-        )
+        return plain_markdown(Wording(self._variant.problem, self._variant.evaluation, self._say).line(template))
 
 
 def clashes(ranges: Ranges, skipped: Collection[Clash] = ()) -> Iterator[Clash]:
@@ -82,4 +78,6 @@ def clashes(ranges: Ranges, skipped: Collection[Clash] = ()) -> Iterator[Clash]:
 def _clash(right: Target, wrong: Target) -> bool:
     if right.centre == wrong.centre:
         return True
-    return abs(right.centre - wrong.centre) <= 3 * right.leeway(wrong.centre) and right.overlaps(wrong)
+    return abs(right.centre - wrong.centre) <= abs(wrong.centre) / 50 + right.leeway(wrong.centre) and right.overlaps(
+        wrong
+    )

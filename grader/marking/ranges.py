@@ -58,21 +58,20 @@ class Ranges:
         return self._exact[question]
 
     def targets(self, question: Question, key: str, evaluations: Iterable[Evaluation]) -> Iterator["Target"]:
-        """For those in which the quantity has a value."""
+        """One for each value that the quantity takes in them."""
+        seen = set()
         for evaluation in evaluations:
             with suppress(Undefined):
-                yield self.target(question, key, evaluation)
+                if evaluation.value(key) not in seen:
+                    seen.add(evaluation.value(key))
+                    yield self.target(question, key, evaluation)
 
     def target(self, question: Question, key: str, evaluation: Evaluation) -> "Target":
         """Raises Undefined where the quantity has no value."""
         decimals = self.variant.decimals(question)
         centre = evaluation.value(key)
-        allowed = (
-            question.tolerance.around(centre) if question.tolerance and question.kind == "number" else None
-        )
-        return Target(
-            key, centre, decimals, allowed, lambda pieces: self._reach(evaluation, decimals, pieces)
-        )
+        allowed = question.tolerance.around(centre) if question.tolerance and question.kind == "number" else None
+        return Target(key, centre, decimals, allowed, lambda pieces: self._reach(evaluation, decimals, pieces))
 
 
 class Target:
@@ -93,7 +92,12 @@ class Target:
             on_key = round_to(centre, decimals)
             return merged([(centre - self._tolerance, centre + self._tolerance), (on_key, on_key)], 1)
         half, cut = unit(decimals) / 2, cut_to(centre, decimals)
-        span = [(low - half, high + half) for low, high in reach().span(self._key)]
+        reached = reach().span(self._key)
+        span = [(low - half, high + half) for low, high in reached]
+        if reach().routes and reached[0][0] != reached[-1][1]:
+            # Someone who keeps one more place throughout rounds the result twice.
+            twice = {round_to(round_to(end, decimals + 1), decimals) for piece in reached for end in piece}
+            span += [(each, each) for each in twice]
         return merged([*span, (min(cut, centre), max(cut, centre))], pieces)
 
     @cached_property
@@ -108,9 +112,7 @@ class Target:
 
     @cached_property
     def accepted(self) -> Span:
-        return merged(
-            [self.printed, *self._widened(lambda: self._reach(_FINE_PIECES), _FINE_PIECES)], _FINE_PIECES
-        )
+        return merged([self.printed, *self._widened(lambda: self._reach(_FINE_PIECES), _FINE_PIECES)], _FINE_PIECES)
 
     def printed_ends(self) -> tuple[str, str]:
         """Rounded inward, so that both are accepted."""
@@ -151,9 +153,7 @@ class Target:
         if answer.low > 0:
             high = min([high, *(level for level in _BELOW if level > answer.low)])
         # Not widened by the last decimal: "< 0.0001" must be true of the value itself.
-        return any(
-            low <= end and start <= high for start, end in self._reach(1).printed_route.span(self._key)
-        )
+        return any(low <= end and start <= high for start, end in self._reach(1).printed_route.span(self._key))
 
     def is_coarse(self, answer: Reading | Bound) -> bool:
         """Rightly rounded, but to fewer places than asked."""
@@ -164,9 +164,7 @@ class Target:
         if round_to(self.centre, answer.places) == answer.value:
             return True
         ends = [] if self._tolerance is not None else self._reach(1).printed_route.span(self._key)[0]
-        return bool(ends) and round_to(ends[0], answer.places) <= answer.value <= round_to(
-            ends[1], answer.places
-        )
+        return bool(ends) and round_to(ends[0], answer.places) <= answer.value <= round_to(ends[1], answer.places)
 
     def overlaps(self, other: "Target") -> bool:
         if other.outer[1] < self.outer[0] or other.outer[0] > self.outer[1]:
@@ -179,7 +177,8 @@ class Target:
         span = [(low, high)] if low == high else self._reach(_FINE_PIECES).span(self._key)
         return {int(end) for piece in span for end in piece}
 
-    def leeway(self, value: Number) -> Number:
+    def leeway(self, value: Number, by_any_route: bool = True) -> Number:
         """A generous bound on how far the range of the same steps can reach from another value."""
         scale = max(abs(value / self.centre), 1) if self.centre else 1
-        return abs(value) / 100 + 5 * scale * (self.outer[1] - self.outer[0])
+        width, printed = self.outer[1] - self.outer[0], self.printed[1] - self.printed[0]
+        return scale * (2 * width * by_any_route + 5 * min(width, 3 * printed))

@@ -67,9 +67,7 @@ def is_blank(text: str) -> bool:
     return len(text) <= MAX_LENGTH and normalized(text) in ("", "-")
 
 
-def read_answer(
-    text: str, unit_asked: str = "", names: Collection[str] = (), comma: bool = False
-) -> list[Reading]:
+def read_answer(text: str, unit_asked: str = "", names: Collection[str] = (), comma: bool = False) -> list[Reading]:
     """Every way to read it: none if it is unreadable, two for `1,234`.
 
     `names` are the problem's quantities, which cannot pass for units. With `comma`, `1.234` has two readings too.
@@ -89,9 +87,7 @@ def read_answer(
 
 
 def _read_side(text: str, unit_asked: str, names: Collection[str], comma: bool) -> Iterator[Reading]:
-    text = re.sub(
-        r"^(?:about|approx\.?|approximately|ca\.) |(?<=[^\d ])\.$|(?<=\.\d)\.$", "", text.rstrip(";")
-    )
+    text = re.sub(r"^(?:about|approx\.?|approximately|ca\.) |(?<=[^\d ])\.$|(?<=\.\d)\.$", "", text.rstrip(";"))
     text = re.sub(r"(\.\d+)\.$", r"\1", re.sub(r"^([-+]?) ?[$€£¥] ?", r"\1", text))
     text = re.sub(r" ?per ?cent$", "%", text)
     is_percent = text.endswith("%")
@@ -115,9 +111,7 @@ def _without_unit(text: str, unit_asked: str, names: Collection[str]) -> str:
     found = _UNIT.search(text)
     words = re.findall(r"[^\W\d]+", found[1]) if found else []
     # s and m are units far more often than they are the problem's quantities.
-    if any(
-        _NOT_UNITS.fullmatch(word.lower()) or (word in names and word not in ("s", "m")) for word in words[:1]
-    ):
+    if any(_NOT_UNITS.fullmatch(word.lower()) or (word in names and word not in ("s", "m")) for word in words[:1]):
         return text
     return text[: found.start()] if found and not {"or", "not"} & set(words) else text
 
@@ -136,9 +130,7 @@ def _read_plain(text: str) -> Reading | None:
             reading = Reading(value, places, len(literal[2].replace(".", "").lstrip("0")))
         else:
             tree = parse(re.sub(r"(?<=[\d)]) ?(?=\(|sqrt|pi)", "*", text).replace("log10*", "log10"))
-            if not (
-                tree.names <= CONSTANTS.keys() and tree.calls() <= ARITHMETIC and re.search(r"\d|pi", text)
-            ):
+            if not (tree.names <= CONSTANTS.keys() and tree.calls() <= ARITHMETIC and re.search(r"\d|pi", text)):
                 return None
             reading = Reading(tree.bind(CONSTANTS).evaluate(Scope({})))
     except (FormulaError, Undefined, TypeError):  # TypeError: a function with too many arguments
@@ -176,9 +168,7 @@ def read_choice(text: str, options: Collection[str]) -> int | None:
     def gist(phrase: list[str]) -> list[str]:
         """The usual ways to word the outcome of a test."""
         text = re.sub(r" (the )?(h ?[0o]|null( hypothesis)?)$", "", " ".join(phrase))
-        return (
-            re.sub(r"^(we )?(fail to|(don|can) t|cannot|do not) ", "not ", text).removeprefix("we ").split()
-        )
+        return re.sub(r"^(we )?(fail to|(don|can) t|cannot|do not) ", "not ", text).removeprefix("we ").split()
 
     typed, known = words(text), list(map(words, options))
     beginnings = [each[: len(typed)] for each in known]

@@ -21,6 +21,7 @@ Verdict = Literal[
     "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending", "by_hand"
 ]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+_FEW_OUTCOMES = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +57,7 @@ class Marker:
         for question in self._variant.problem.questions:
             judgement = judgements[question.id] = self._judge(question, answers.get(question.id, ""), earlier)
             if judgement.value is not None:
-                usable = as_earlier(
-                    self._variant, question, judgement.value, judgement.verdict, answers[question.id]
-                )
+                usable = as_earlier(self._variant, question, judgement.value, judgement.verdict, answers[question.id])
                 earlier += [usable] if usable else []
         return judgements
 
@@ -81,9 +80,7 @@ class Marker:
             judgement = self._best(question, bound, earlier)
             read_as = f"{trimmed(bound.low, 6)} < p < {trimmed(bound.high, 6)}"
             return replace(judgement, read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
-        readings = typed.read_answer(
-            text, question.unit, self._variant.problem.names, self._say.decimal_mark == ","
-        )
+        readings = typed.read_answer(text, question.unit, self._variant.problem.names, self._say.decimal_mark == ",")
         if not readings:
             return None
         centre = self.ranges.exact(question).centre
@@ -93,9 +90,7 @@ class Marker:
         read_as = self._say.number(trimmed(value, min(decimals_for(value, 10, 10), 40)))
         note = judgement.note
         if len(readings) > 1:
-            note = (
-                f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
-            )
+            note = f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
         return Judgement(judgement.verdict, judgement.credit, note, read_as, value, judgement.mistake)
 
     def _best(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Judgement:
@@ -114,9 +109,7 @@ class Marker:
             )
         return self._verdict(question, "wrong", self._say("This is outside the accepted range."))
 
-    def _candidates(
-        self, question: Question, answer: Reading | Bound, earlier: list[Earlier]
-    ) -> Iterator[Judgement]:
+    def _candidates(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Iterator[Judgement]:
         say, exact = self._say, self.ranges.exact(question)
         others = [self.ranges.target(question, key, self._variant.evaluation) for key in question.also_accept]
         coarse = say(
@@ -142,11 +135,9 @@ class Marker:
         if isinstance(answer, Bound):
             return
         # Where two wrong methods fit, the nearer one is the likelier.
-        for method in sorted(
-            self._wrong_methods.of(question), key=lambda each: abs(each.target.centre - answer.value)
-        ):
+        for method in sorted(self._wrong_methods.of(question), key=lambda each: abs(each.target.centre - answer.value)):
             centre = method.target.centre
-            is_near = abs(answer.value - centre) <= 5 * exact.leeway(centre)
+            is_near = abs(answer.value - centre) <= abs(centre) / 20 + exact.leeway(centre)
             if is_near and centre != exact.centre and method.target.holds(answer):
                 yield Judgement("mistake", method.credit, method.message(), mistake=method.name)
 
@@ -162,11 +153,12 @@ class Marker:
                 if targets and isinstance(near, Reading):
                     # The right values may happen to need no rounding where the student's own do.
                     low, high = targets[0].printed
+                    is_thorough = len(targets) < _FEW_OUTCOMES or all(each.is_correct for each in used)
                     slack = 5 * (high - low) + (0 if near.places is None else unit(near.places))
                     targets = [
                         each
                         for each in targets
-                        if abs(near.value - each.centre) <= exact.leeway(each.centre) + slack
+                        if abs(near.value - each.centre) <= exact.leeway(each.centre, is_thorough) + slack
                     ]
                 yield from ((used, target) for target in targets)
 
@@ -202,9 +194,7 @@ class Marker:
         read_as = plain(symbolic(working, formula))
         if samples.agree(formula):
             return replace(self._verdict(question, "correct"), read_as=read_as)
-        judgement = self._verdict(
-            question, "wrong", self._say("This formula does not give the right values.")
-        )
+        judgement = self._verdict(question, "wrong", self._say("This formula does not give the right values."))
         for mistake in working.mistakes:
             if samples.agree(formula, mistake.formulas):
                 judgement = replace(self._verdict(question, "mistake", mistake.message), mistake=mistake.name)

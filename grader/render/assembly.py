@@ -55,9 +55,7 @@ def _dictionary(resources: set[Resource]) -> Portable:
     kinds: dict[str, list[str | Portable]] = {}
     for kind, name, item in sorted(resources, key=lambda resource: resource[:2]):
         kinds.setdefault(kind, []).extend([f" /{name} ", item])
-    return portable(
-        "<<", *(part for kind, parts in kinds.items() for part in (f"/{kind} <<", *parts, ">>")), ">>"
-    )
+    return portable("<<", *(part for kind, parts in kinds.items() for part in (f"/{kind} <<", *parts, ">>")), ">>")
 
 
 def _annotate(pdf: pydyf.PDF, target: pydyf.Dictionary, page: Page, page_height: float) -> list[bytes]:

@@ -84,9 +84,7 @@ class Composer:
         strips = kept(self._set("problem.html", "", slots, number=problem.number, title=title, points=points))
         text = self._blocks(problem.text, "text")
         # The problem stays with its first question, but a long table may still break.
-        strips += [
-            strip._replace(stays_with_next=strip.stays_with_next or not strip.heading) for strip in text
-        ]
+        strips += [strip._replace(stays_with_next=strip.stays_with_next or not strip.heading) for strip in text]
         if not problem.parts:
             strips[-1] = strips[-1]._replace(stays_with_next=False)
         for part in problem.parts:
@@ -122,9 +120,7 @@ class Composer:
             typed=slots.line(marked.typed),
             read_as=slots.line("" if marked.read_as == marked.typed else marked.read_as),
             verdict=marked.verdict,
-            points=slots.line(
-                self._say("{earned} of {points}", earned=earned, points=most), flush_right=True
-            ),
+            points=slots.line(self._say("{earned} of {points}", earned=earned, points=most), flush_right=True),
         )
         if marked.reason:
             slots = self._slots()
@@ -135,9 +131,7 @@ class Composer:
         slots = self._slots()
         mark = self._say.decimal_mark
         is_number = fonts.NUMBER.fullmatch(solution.answer)
-        box = (
-            fonts.figures(self._say.number(solution.answer)) if is_number else one_line(solution.answer, mark)
-        )
+        box = fonts.figures(self._say.number(solution.answer)) if is_number else one_line(solution.answer, mark)
         answer = slots.last(box) if box and box.width <= _WIDEST_ANSWER else slots.markdown(solution.answer)
         accepted = slots.line(_HYPHEN_FOR_MINUS.sub("−", solution.accepted))
         return self._set("answer.html", "step", slots, answer=answer, accepted=accepted)
@@ -195,9 +189,7 @@ class Composer:
                 heading = tuple(made) if role == "head" else heading
         return strips
 
-    def _row(
-        self, row: tables.Row, panel: tables.Panel, classes: str, place: str, plain: bool
-    ) -> list[Strip]:
+    def _row(self, row: tables.Row, panel: tables.Panel, classes: str, place: str, plain: bool) -> list[Strip]:
         slots = self._slots()
         cells = []
         for cell in row:

@@ -86,9 +86,7 @@ def words(text: str, face: str = REGULAR) -> Box:
         shown.append(f"{info.codepoint:04x}>{kern}<" if kern else f"{info.codepoint:04x}")
         boxes.append(box)
         width += position.x_advance
-    glyphs = frozenset().union(
-        *(run.glyphs for box in boxes for *_, run in box.marks if isinstance(run, Run))
-    )
+    glyphs = frozenset().union(*(run.glyphs for box in boxes for *_, run in box.marks if isinstance(run, Run)))
     run = Run(face, f"<{''.join(shown)}>", glyphs, as_copied(text))
     height, depth = max(box.height for box in boxes), max(box.depth for box in boxes)
     return Box(width / UNITS, height, depth, ((0.0, 0.0, 1.0, run),))

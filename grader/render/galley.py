@@ -77,9 +77,7 @@ class Galley:
                 (self._theme.override("style.css") or "", SPEC_ADDRESS + THEME),
             )
         ]
-        self._blank = self._laid_out(
-            '<div id="area" style="position:absolute;top:0;bottom:0;width:1px"></div>'
-        )
+        self._blank = self._laid_out('<div id="area" style="position:absolute;top:0;bottom:0;width:1px"></div>')
         _, top, _, bottom = _in_points(self._blank.pages[0].anchors["area"])
         self.text_height = bottom - top
         self.page_height: float = self._blank.pages[0].height * POINTS_PER_PIXEL
@@ -129,12 +127,8 @@ class Galley:
                 slots = tuple(int(number) - 1 for number in pieces[1::2])
                 used = frozenset(resource for resource in resources if any(resource[1] in p for p in pieces))
                 field = _in_points(page.anchors["field"]) if "field" in page.anchors else None
-                links = tuple(
-                    (to, _in_points(area)) for kind, to, area, _ in page.links if kind == "external"
-                )
-                paintings.append(
-                    Painting(bottom - top, tuple(pieces[::2]), slots, glyphs, used, field, links)
-                )
+                links = tuple((to, _in_points(area)) for kind, to, area, _ in page.links if kind == "external")
+                paintings.append(Painting(bottom - top, tuple(pieces[::2]), slots, glyphs, used, field, links))
         return tuple(paintings)
 
 
@@ -156,9 +150,7 @@ def _resources(pdf: pikepdf.Pdf) -> tuple[dict[str, str], frozenset[Glyph], list
             elif kind == "/Font" and (face := _BUNDLED.get(str(item.BaseFont).partition("+")[2])):
                 names[name[1:]] = face
                 for number, text in _COPIED_AS.findall(item.ToUnicode.read_bytes().decode()):
-                    glyphs.add(
-                        (face, int(number, 16), fonts.as_copied(bytes.fromhex(text).decode("utf-16-be")))
-                    )
+                    glyphs.add((face, int(number, 16), fonts.as_copied(bytes.fromhex(text).decode("utf-16-be"))))
             else:
                 taken = exporter.take(item)
                 names[name[1:]] = f"R{taken.digest[:12]}"

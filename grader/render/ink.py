@@ -62,9 +62,7 @@ def scaled(box: Box, factor: float) -> Box:
         return box
     marks = tuple((x * factor, y * factor, scale * factor, drawn) for x, y, scale, drawn in box.marks)
     accent_at = None if box.accent_at is None else box.accent_at * factor
-    return Box(
-        box.width * factor, box.height * factor, box.depth * factor, marks, box.lean * factor, accent_at
-    )
+    return Box(box.width * factor, box.height * factor, box.depth * factor, marks, box.lean * factor, accent_at)
 
 
 def shrunk_to(box: Box, room: float) -> Box:

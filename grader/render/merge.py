@@ -66,9 +66,7 @@ def _append(pdf: pydyf.PDF, importer: Importer, path: Path) -> bytes:
                     entries[key] = importer.reference(exporter.take(page.obj[f"/{key}"]))
                 pages.append(pydyf.Dictionary(entries))
     except (pikepdf.PdfError, FileNotFoundError):
-        raise GraderError(
-            f"{path} is missing or damaged. Delete it if it is there, and build again."
-        ) from None
+        raise GraderError(f"{path} is missing or damaged. Delete it if it is there, and build again.") from None
     for page in pages + [blank] * (len(pages) % 2):
         pdf.add_page(page)
     return bytes(pages[0].reference)

@@ -102,9 +102,7 @@ class Importer:
     def reference(self, item: Portable) -> bytes:
         if item.digest not in self._references:
             references = [*map(self.reference, item.children), b""]
-            data = b"".join(
-                piece + reference for piece, reference in zip(item.pieces, references, strict=True)
-            )
+            data = b"".join(piece + reference for piece, reference in zip(item.pieces, references, strict=True))
             if item.stream is not None:
                 data += b"\nstream\n" + item.stream + b"\nendstream"
             written = _Written(self._keep(data), item.stream is not None)

@@ -70,8 +70,7 @@ def panels(table: Table, room: float, decimal_mark: str, plain: bool = False, la
     """`plain` cells are not Markdown. The first `labels` columns are repeated in each panel."""
     lines = [line for line in (table.header, *table.rows, table.footer) if line]
     cells = [
-        tuple(cell(source, decimal_mark, plain) for source in column)
-        for column in zip_longest(*lines, fillvalue="")
+        tuple(cell(source, decimal_mark, plain) for source in column) for column in zip_longest(*lines, fillvalue="")
     ]
     if not cells:
         return []
@@ -110,9 +109,7 @@ def _column(cells: tuple[Cell, ...], wrap_at: float, shrink_at: float, aligned: 
     numbers = [(cell.whole_part, cell.width) for cell in cells if cell.whole_part is not None]
     before = max((whole for whole, _ in numbers), default=0.0)
     after = max((width - whole for whole, width in numbers), default=0.0)
-    others = [
-        min(cell.width, wrap_at if cell.wraps else shrink_at) for cell in cells if cell.whole_part is None
-    ]
+    others = [min(cell.width, wrap_at if cell.wraps else shrink_at) for cell in cells if cell.whole_part is None]
     width = max([before + after if aligned else max((size for _, size in numbers), default=0.0), *others])
     flush_left = aligned and not numbers and any(cell.wraps and cell.source for cell in cells[1:])
     return _Column(cells, width, (width + before - after) / 2, flush_left)
@@ -128,9 +125,7 @@ def _groups(labels: list[_Column], columns: list[_Column], room: float) -> list[
     def filled(most: float) -> list[list[_Column]]:
         groups: list[list[_Column]] = [[]]
         for column in columns:
-            if groups[-1] and (
-                len(groups[-1]) >= most or _width([*labels, *groups[-1], column]) > floor(room)
-            ):
+            if groups[-1] and (len(groups[-1]) >= most or _width([*labels, *groups[-1], column]) > floor(room)):
                 groups.append([])
             groups[-1].append(column)
         return groups

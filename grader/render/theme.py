@@ -55,9 +55,7 @@ class Theme:
         try:
             return self._templates.get_template(name).render(values)
         except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
-            overrides = [
-                path for path in self._look.files if path.startswith(THEME) and path.endswith(".html")
-            ]
+            overrides = [path for path in self._look.files if path.startswith(THEME) and path.endswith(".html")]
             if not overrides:
                 raise
             culprit = THEME + name if THEME + name in overrides else " or ".join(overrides)

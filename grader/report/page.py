@@ -101,9 +101,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        number=_number, signed=_signed, percent=_percent, length_in=_length_in, prompt=_prompt
-    )
+    environment.filters.update(number=_number, signed=_signed, percent=_percent, length_in=_length_in, prompt=_prompt)
     return environment.get_template("report.html")
 
 

@@ -31,9 +31,7 @@ def add_solvers(working: Working, request: Request) -> dict[str, str]:
     for key in request.options:
         if key not in allowed:
             hint = " From summaries alone, write the estimator under define." * (key == "given")
-            raise SolveError(
-                key, f"'{key}' is not one of {', '.join(allowed)}.{did_you_mean(key, allowed)}{hint}"
-            )
+            raise SolveError(key, f"'{key}' is not one of {', '.join(allowed)}.{did_you_mean(key, allowed)}{hint}")
     names: dict[str, str] = {}
     for solver in chosen:
         names = solver.add(working, request) | names

@@ -73,9 +73,7 @@ class Steps:
         if not isinstance(text, str):
             return text
         tree = parse(text)
-        return tree.bind(
-            {**{name: Name(self.key(name)) for name in tree.names}, **CONSTANTS, **self.borrowed}
-        )
+        return tree.bind({**{name: Name(self.key(name)) for name in tree.names}, **CONSTANTS, **self.borrowed})
 
     def add(
         self,
@@ -100,9 +98,9 @@ class Steps:
     ) -> None:
         """A quantity without a `label` cannot be named in a spec.
 
-        `also` lists other routes, and `rarely` rare ones; one that names a quantity which does not exist is dropped. `from_typed` maps
-        a route to the names (separated by spaces) that a student must have typed for it to count. `needs` maps
-        a condition to the cause that is reported when it fails.
+        `also` lists other routes, and `rarely` rare ones; one that names a quantity which does not exist is dropped.
+        `from_typed` maps a route to the names (separated by spaces) that a student must have typed for it to count.
+        `needs` maps a condition to the cause that is reported when it fails.
         """
         routes = [Route(self.formula(route)) for route in also]
         routes += [Route(self.formula(route), is_rare=True) for route in rarely]
@@ -144,9 +142,7 @@ class Steps:
         """A formula that Newton's method solves. `unknowns` maps short names to symbols."""
         self.working.unknowns.update({self.key(name): symbol for name, symbol in unknowns.items()})
         keys = tuple(map(self.key, unknowns))
-        return Root(
-            keys, tuple(map(self.formula, functions)), tuple(map(self.formula, starts)), tuple(limits)
-        )
+        return Root(keys, tuple(map(self.formula, functions)), tuple(map(self.formula, starts)), tuple(limits))
 
     def derivation(self, *lines: str) -> Derivation:
         """A line that starts with `$$` is an equation; any other is a paragraph."""
@@ -210,7 +206,7 @@ def _workable(quantity: Quantity, known: set[str], given: set[str]) -> Quantity 
     if chosen is None or chosen is quantity.formula:
         return quantity if chosen else None
     others = [route for route in quantity.routes if route.formula is not chosen]
-    return replace(quantity, formula=chosen, routes=(Route(quantity.formula), *others))
+    return replace(quantity, formula=chosen, why="", routes=(Route(quantity.formula), *others))
 
 
 def _within(quantity: Quantity, known: set[str]) -> Quantity:

@@ -68,16 +68,10 @@ def read_recipe(
             random.add(name)
         texts = spot.value if isinstance(spot.value, list) else [spot.value]
         typed = tuple(texts) if all(map(_PLAIN.fullmatch, texts)) else ()
-        entries.append(
-            Entry(name, formula, is_drawn, name in random, False, typed, declared_decimals(formula))
-        )
-        names.working.data[name] = (
-            "column" if isinstance(spot.value, list) else names.read(spot.value, True)[1]
-        )
+        entries.append(Entry(name, formula, is_drawn, name in random, False, typed, declared_decimals(formula)))
+        names.working.data[name] = "column" if isinstance(spot.value, list) else names.read(spot.value, True)[1]
         names.meanings[name] = Name(name)
-    used = sorted(
-        law for name, law in laws.items() if any(name in entry.formula.calls() for entry in entries)
-    )
+    used = sorted(law for name, law in laws.items() if any(name in entry.formula.calls() for entry in entries))
     described = [(entry.name, _canonical(entry.formula)) for entry in entries]
     columns = {name: list(map(str, column)) for name, column in table.items()}
     fingerprint = hashlib.sha256(repr((described, columns, rows, used)).encode()).hexdigest()
@@ -85,9 +79,7 @@ def read_recipe(
 
 
 def with_printed(recipe: Recipe, printed: frozenset[str]) -> Recipe:
-    return replace(
-        recipe, entries=tuple(replace(each, is_printed=each.name in printed) for each in recipe.entries)
-    )
+    return replace(recipe, entries=tuple(replace(each, is_printed=each.name in printed) for each in recipe.entries))
 
 
 def _canonical(formula: Expr) -> str:
@@ -103,11 +95,7 @@ def _read_entry(spot: Spot, names: Names) -> Expr | None:
             spot.report("write a list in square brackets, [1.5, 2, 3], and a number with a decimal point.")
             return None
         return names.formula(spot, spot.value, may_draw=True)
-    if (
-        not isinstance(spot.value, list)
-        or not spot.value
-        or not all(isinstance(each, str) for each in spot.value)
-    ):
+    if not isinstance(spot.value, list) or not spot.value or not all(isinstance(each, str) for each in spot.value):
         spot.report("write a number, a list of numbers such as [1, 2.5], or a formula.")
         return None
     if len(spot.value) > MAX_COLUMN:
@@ -130,14 +118,10 @@ def _read_csv(spot: Spot, names: Names, files: Files) -> tuple[dict[str, Column]
     if not (keys.rows or 1) <= len(rows) <= MAX_COLUMN:
         spot.report(f"{keys.file} has {len(rows):,} rows; it needs from {keys.rows or 1} to {MAX_COLUMN:,}.")
     if rows and (total := next(filter(_TOTAL.fullmatch, rows[-1][1]), None)):
-        spot.report(
-            f"{keys.file}, line {rows[-1][0]}: the row '{total}' would count as an observation. Delete it."
-        )
+        spot.report(f"{keys.file}, line {rows[-1][0]}: the row '{total}' would count as an observation. Delete it.")
     folded = [title.strip().casefold() for title in header]
     table = {}
-    for name, title in (
-        keys.columns or {re.sub(r"\W+", "_", each).strip("_"): each for each in header}
-    ).items():
+    for name, title in (keys.columns or {re.sub(r"\W+", "_", each).strip("_"): each for each in header}).items():
         try:
             if folded.count(title.strip().casefold()) != 1:
                 raise GraderError(f"{keys.file} needs one column '{title}'.{did_you_mean(title, header)}")
@@ -163,16 +147,12 @@ def _numbers(file: str, title: str, place: int, rows: list[tuple[int, list[str]]
     for (line, _), cell, size in zip(rows, cells, sizes, strict=True):
         text = cell.removesuffix(size) + with_point(size, grouping)
         if size in doubtful and "," in size and not marks & {",", "."}:
-            raise GraderError(
-                f"{file}, line {line}: '{cell}' could be read two ways. Save it with decimal points."
-            )
+            raise GraderError(f"{file}, line {line}: '{cell}' could be read two ways. Save it with decimal points.")
         try:
             number = parse(text) if re.fullmatch(rf"[-+]?{NUMBER}", text) else None
         except FormulaError:
             number = None
         if not isinstance(number, Num):
-            raise GraderError(
-                f"{file}, line {line}: '{cell}' under '{title}' is not a number. Mend or delete the row."
-            )
+            raise GraderError(f"{file}, line {line}: '{cell}' under '{title}' is not a number. Mend or delete the row.")
         column.append(number.value)
     return tuple(column)

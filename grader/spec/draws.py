@@ -94,10 +94,7 @@ def _as_printed(entry: Entry, value: Value) -> Value:
 
 
 def _is_short(value: Number) -> bool:
-    return (
-        value.denominator == 1
-        or exact_decimals(value, decimals_for(value, _MOST_DECIMALS // 2, 9)) is not None
-    )
+    return value.denominator == 1 or exact_decimals(value, decimals_for(value, _MOST_DECIMALS // 2, 9)) is not None
 
 
 def _sensible_decimals(values: Column) -> int:
@@ -162,9 +159,7 @@ def declared_decimals(formula: Expr) -> int | None:
 
 
 class _Drawing(Scope):
-    def __init__(
-        self, data: Mapping[str, Value], generator: Any, distributions: Mapping[str, Distribution]
-    ) -> None:
+    def __init__(self, data: Mapping[str, Value], generator: Any, distributions: Mapping[str, Distribution]) -> None:
         super().__init__(data)
         self._generator, self._distributions = generator, distributions
 
@@ -177,9 +172,7 @@ class _Drawing(Scope):
             else:
                 distribution = self._distributions[function]
                 count = len(distribution.draw_arguments)
-                floats = [
-                    numpy.array(each, float) if type(each) is tuple else float(each) for each in arguments
-                ]
+                floats = [numpy.array(each, float) if type(each) is tuple else float(each) for each in arguments]
                 size = _size(arguments[count]) if len(arguments) > count else None
                 drawn = distribution.draw(self._generator, *floats[:count], size=size)
             if type(drawn) in (tuple, Number):

@@ -37,9 +37,7 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
     zone = _reported(root["timezone"], lambda: read_zone(keys.timezone)) if keys.timezone else None
     due = _reported(root["due"], lambda: read_moment(keys.due, zone))
     if keys.late_penalty and not due:
-        root["late_penalty"].report(
-            "this needs a due date and zone: due: 2027-01-15 23:59, timezone: Europe/Berlin."
-        )
+        root["late_penalty"].report("this needs a due date and zone: due: 2027-01-15 23:59, timezone: Europe/Berlin.")
     share, _, period = (keys.late_penalty or "0%").partition("%")
     wanted = [(root["logo"], keys.logo)] if keys.logo else []
     wanted += [(root["instructions"], path) for path in images(keys.instructions)]
@@ -94,9 +92,7 @@ def _phrases(spot: Spot, keys: AssignmentKeys, files: Files) -> dict[str, str]:
         spot.report("write lines of 'phrase': 'replacement' here. `grader phrases` writes such a file.")
         return {}
     # Solvers typeset what stands in backticks as a formula in their own names.
-    changed = [
-        key for key, text in written.items() if not set(_CODE.findall(text or "")) <= set(_CODE.findall(key))
-    ]
+    changed = [key for key, text in written.items() if not set(_CODE.findall(text or "")) <= set(_CODE.findall(key))]
     for key in changed:
         spot[key].named("phrases").report("keep what stands between `backticks` exactly as it is.")
     return {key: text for key, text in written.items() if key not in changed}
@@ -107,9 +103,7 @@ def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases) -> l
     count = len(written.value) if isinstance(written.value, Items) and len(written.value) <= 100 else 0
     reuse = Reuse(files)
     resolved = [reuse.resolved(written[place].named(f"problem {place + 1}")) for place in range(count)]
-    spots = [
-        spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot
-    ]
+    spots = [spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot]
     own, laws = _distributions(root, reuse.documents.values(), spots, files)
     problems: dict[str, Problem] = {}
     for spot in spots:

@@ -87,9 +87,7 @@ class QuestionReader:
         kind: QuestionKind = keys.type or ("choice" if keys.choices else "number")
         for name, kinds in _ONLY_FOR.items():
             if getattr(keys, name) and kind not in kinds:
-                spot[name].report(
-                    f"this is for {' and '.join(kinds)} questions, and this one's type is {kind}."
-                )
+                spot[name].report(f"this is for {' and '.join(kinds)} questions, and this one's type is {kind}.")
         key = "" if kind == "manual" else (self._choice if kind == "choice" else self._value)(spot, keys)
         if key is None:
             self._names.broken.add(keys.id)
@@ -105,9 +103,7 @@ class QuestionReader:
             name=f"{self._problem_id}.{keys.id}",
             kind=kind,
             key=key,
-            prompt=self._names.template(spot["prompt"], keys.prompt)
-            if keys.prompt
-            else self._prompt(keys, kind, key),
+            prompt=self._names.template(spot["prompt"], keys.prompt) if keys.prompt else self._prompt(keys, kind, key),
             points=Number(str(keys.points)),
             unit=without_latex(keys.unit),
             decimals=nearest(levels, "decimals"),
@@ -129,9 +125,7 @@ class QuestionReader:
 
     def _is_p_value(self, key: str) -> bool:
         quantities = self._working.quantities
-        return any(
-            name in quantities and quantities[name].is_p_value for name in (key, self._working.origin(key))
-        )
+        return any(name in quantities and quantities[name].is_p_value for name in (key, self._working.origin(key)))
 
     def _value(self, spot: Spot, keys: QuestionKeys) -> str | None:
         formula = self._names.formula(spot["value"] if keys.value else spot, keys.value or keys.id, "number")
@@ -169,9 +163,7 @@ class QuestionReader:
             message = self._names.template(spot[place]["message"], written.message)
             if key:
                 mistakes.append(
-                    OwnMistake(
-                        key, message, credit if written.credit is None else Number(str(written.credit))
-                    )
+                    OwnMistake(key, message, credit if written.credit is None else Number(str(written.credit)))
                 )
         return tuple(mistakes)
 
@@ -187,14 +179,14 @@ class QuestionReader:
             return Template(self._say("Give a formula for {symbol} in terms of the sample.", symbol=symbol))
         if not label:
             return Template(self._say("Find {symbol}.", symbol=symbol))
-        return Template(label if symbol in label or quantity.symbol in "LUEp" else f"{label}, {symbol}")
+        if symbol in label or quantity.symbol in "LUEp":
+            return Template(label)
+        return Template(f"{label} ({symbol})" if label.endswith("$") else f"{label}, {symbol}")
 
     def _sample_names(self, spot: Spot, key: str) -> Mapping[str, Expr]:
         """The columns and constants that the answer rests on, and the solver's summaries of them."""
         working = self._working
-        data = {
-            name for step in working.steps_for([key]) for name in step.formula.names if name in working.data
-        }
+        data = {name for step in working.steps_for([key]) for name in step.formula.names if name in working.data}
         if not any(working.data[name] == "column" for name in data):
             spot.report("a formula question needs a value that is worked out from a column of data.")
         summaries = {name for name, quantity in working.quantities.items() if quantity.is_summary}
@@ -204,15 +196,11 @@ class QuestionReader:
             if meaning.names <= data | summaries or name == "n"
         }
 
-    def _closed_form(
-        self, spot: Spot, formula: Expr, may_name: Mapping[str, Expr], is_answer: bool = False
-    ) -> Expr:
+    def _closed_form(self, spot: Spot, formula: Expr, may_name: Mapping[str, Expr], is_answer: bool = False) -> Expr:
         """Steps are unfolded until only the data, the size and the means are left."""
         self._unfoldings += 1
         if isinstance(formula, Root) or self._unfoldings > _MAX_UNFOLDINGS:
-            spot.report(
-                "this has no short closed form, so it cannot be a formula question. Ask for its value."
-            )
+            spot.report("this has no short closed form, so it cannot be a formula question. Ask for its value.")
             return Num(ZERO)
         if not isinstance(formula, Name):
             return formula.rebuilt(lambda child: self._closed_form(spot, child, may_name))

@@ -70,8 +70,7 @@ class Names:
             return self.reasons.get(name) or f"Write {' or '.join(qualified)}."
         known = [each for each in self.meanings if each not in CONSTANTS]
         listed = (
-            ", ".join(each for each in known if "." not in each)
-            or "none. Data are numbers; words belong in the text"
+            ", ".join(each for each in known if "." not in each) or "none. Data are numbers; words belong in the text"
         )
         return did_you_mean(name, known).strip() or f"The names here are: {listed}."
 
@@ -80,9 +79,7 @@ class Names:
         try:
             formula, found = self.read(text, may_draw)
             if kind == "number" and found != kind:
-                raise FormulaError(
-                    f"this is a whole {found}. Ask for one entry, such as '{text}[1]', or a summary"
-                )
+                raise FormulaError(f"this is a whole {found}. Ask for one entry, such as '{text}[1]', or a summary")
         except FormulaError as error:
             if str(error):
                 spot.report(str(error) if isinstance(error, UnknownName) else f"in '{text[:60]}': {error}")

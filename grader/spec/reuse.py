@@ -44,14 +44,8 @@ class Reuse:
         if path not in self.documents:
             self.documents[path] = read_yaml(self._files.read(path), path, use.faults)
         problems = self.documents[path]["problems"]
-        listed = (
-            [problems[place] for place in range(len(problems.value))]
-            if isinstance(problems.value, Items)
-            else []
-        )
-        by_id = {
-            str(each["id"].value or each["use"].value): each for each in listed if isinstance(each.value, Map)
-        }
+        listed = [problems[place] for place in range(len(problems.value))] if isinstance(problems.value, Items) else []
+        by_id = {str(each["id"].value or each["use"].value): each for each in listed if isinstance(each.value, Map)}
         wanted = wanted.strip() or (next(iter(by_id)) if len(by_id) == 1 else "")
         if wanted not in by_id:
             advice = did_you_mean(wanted, by_id) or f" Write {path}#id with one of: {', '.join(by_id)}."
@@ -64,9 +58,7 @@ def _merged(base: Map, own: Map, by_entry: tuple[str, ...] = ()) -> Map:
     merged.places = base.places | own.places
     # Options alone, such as a level, go with the problem's own model.
     has_model = (
-        any(own["solve"].keys() & solver.methods for solver in SOLVERS)
-        if isinstance(own.get("solve"), Map)
-        else True
+        any(own["solve"].keys() & solver.methods for solver in SOLVERS) if isinstance(own.get("solve"), Map) else True
     )
     for key in by_entry if has_model else (*by_entry, "solve"):
         if isinstance(base.get(key), Map) and isinstance(own.get(key), Map):

@@ -89,9 +89,7 @@ class QuestionKeys(Settings):
     points: Decimal = _key("1 by default", Decimal(1), ge=0, le=10_000, decimal_places=4)
     unit: Text = _key("Printed beside the answer box. With `%`, 85.3 and 85.3% are the same", "")
     type: Literal["number", "choice", "formula", "manual"] | None = _key("`formula` or `manual`")
-    choices: dict[str, Text] | None = _key(
-        "Each option with its condition, or `else`. The first that holds is right"
-    )
+    choices: dict[str, Text] | None = _key("Each option with its condition, or `else`. The first that holds is right")
     answer: Text | None = _key("The model answer of a `manual` question")
     mistakes: list[OwnMistake] = _key("Wrong methods, each `{value, message, credit}`", [])
     also_accept: Texts = _key("Formulas of other answers that are correct too", [])
@@ -134,9 +132,7 @@ class ProblemKeys(Settings):
     )
     data: dict[str, Any] = _key("Numbers, lists and formulas, evaluated in order", {})
     solve: dict[str, Any] = _key("`ols`, `mle` or `mom`, with options", {})
-    define: dict[str, Annotated[Any, _shape(_SCALAR, _part("DefinitionKeys"))]] = _key(
-        "Further quantities", {}
-    )
+    define: dict[str, Annotated[Any, _shape(_SCALAR, _part("DefinitionKeys"))]] = _key("Further quantities", {})
     require: Texts = _key("Conditions. A draw that fails one is drawn again", [])
     ask: list[Annotated[Any, _shape(_SCALAR, _part("QuestionKeys"))]] = _key(
         "The questions: each a quantity's name, or keys", ..., min_length=1, max_length=100
@@ -152,9 +148,7 @@ class DistributionKeys(Keys):
 
 class AssignmentKeys(Settings):
     title: Text = _key("Printed on every page", ...)
-    seed: Text = _key(
-        "Any text. With a student's id and a problem's id it fixes the draws, so keep it secret", ...
-    )
+    seed: Text = _key("Any text. With a student's id and a problem's id it fixes the draws, so keep it secret", ...)
     problems: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"))]] = _key(
         "The problems: each a shipped problem's id, or keys", ..., min_length=1, max_length=100
     )
@@ -222,9 +216,7 @@ def validated(model: type[Model], spot: Spot, short_for: str = "") -> Model | No
     if not isinstance(entries, dict):
         spot.report(f"{_EXPECTED['dict_type']}, with the keys {', '.join(_required(model))}.")
         return None
-    entries = {
-        key: value for key, value in entries.items() if value is not None or key not in model.model_fields
-    }
+    entries = {key: value for key, value in entries.items() if value is not None or key not in model.model_fields}
     try:
         return model.model_validate(entries)
     except ValidationError as error:
@@ -247,15 +239,11 @@ def _report(model: type[Keys], spot: Spot, error: Any) -> None:
     inner: dict[str, type[Keys]] = {"credit": Credit, "mistakes": OwnMistake}
     owner = inner.get(path[0], model) if path else model
     if error["type"] == "extra_forbidden":
-        advice = (
-            did_you_mean(last, owner.model_fields) or f" The keys here are {', '.join(owner.model_fields)}."
-        )
+        advice = did_you_mean(last, owner.model_fields) or f" The keys here are {', '.join(owner.model_fields)}."
         spot[last].report(f"there is no key '{last}'.{advice}")
     elif error["type"] == "missing" and last in owner.model_fields:
         spot.report(f"'{last}' is missing. Add a line '{last}: …' ({owner.model_fields[last].description}).")
     else:
-        message = _EXPECTED.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace(
-            "Input", "it"
-        )
+        message = _EXPECTED.get(error["type"]) or error["msg"].removeprefix("Value error, ").replace("Input", "it")
         typed = f" (found '{error['input'][:40]}')" if isinstance(error["input"], str) else ""
         (spot[last] if last in getattr(spot.value, "places", ()) else spot).report(f"{message}{typed}.")

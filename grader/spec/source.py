@@ -39,9 +39,7 @@ class Fault:
     message: str
 
     def __str__(self) -> str:
-        return (
-            f"{self.place.file}, line {self.place.line}: {self.field}{': ' * bool(self.field)}{self.message}"
-        )
+        return f"{self.place.file}, line {self.place.line}: {self.field}{': ' * bool(self.field)}{self.message}"
 
 
 class SpecError(GraderError):
@@ -96,9 +94,7 @@ def read_yaml(raw: bytes, file: str, faults: list[Fault]) -> Spot:
         raise refuse(1, "this is not a text file. Save the spec as plain text (UTF-8).")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Text pasted from a web page or a word processor has no-break spaces where YAML needs plain ones.
-    text = re.sub(
-        r"^[- \xa0]+|(?<=\w):\xa0", lambda found: found[0].replace("\xa0", " "), text, flags=re.MULTILINE
-    )
+    text = re.sub(r"^[- \xa0]+|(?<=\w):\xa0", lambda found: found[0].replace("\xa0", " "), text, flags=re.MULTILINE)
     try:
         node = yaml.compose(text, yaml.SafeLoader)
         return Spot(_Reader(text, file, faults).read(node, 0) if node else None, Place(file, 1), "", faults)
@@ -139,9 +135,7 @@ class _Reader:
         if self._count > MAX_VALUES or depth > MAX_NESTING:
             raise OverflowError
         if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
-            self._report(
-                node, "YAML tags are not allowed. If this is text that starts with !, put it in quotes."
-            )
+            self._report(node, "YAML tags are not allowed. If this is text that starts with !, put it in quotes.")
         if isinstance(node, yaml.ScalarNode):
             return self._scalar(node)
         if isinstance(node, yaml.MappingNode):
@@ -167,11 +161,7 @@ class _Reader:
 
     def _check_comment(self, key: str, node: yaml.Node) -> None:
         is_plain = isinstance(node, yaml.ScalarNode) and node.style is None
-        if (
-            is_plain
-            and key in _WORDED
-            and re.match(r" #\w", self._text[node.end_mark.index : node.end_mark.index + 3])
-        ):
+        if is_plain and key in _WORDED and re.match(r" #\w", self._text[node.end_mark.index : node.end_mark.index + 3]):
             self._report(node, "YAML takes all after ' #' for a comment. Put the text in quotes.")
 
     def _mapping(self, node: yaml.MappingNode, depth: int) -> Any:
@@ -187,13 +177,9 @@ class _Reader:
                 mapping.places = value.places | mapping.places
             elif key in own:
                 first = mapping.places[key].line
-                self._report(
-                    key_node, f"'{key}' is repeated (first on line {first}). Keep one, or rename it."
-                )
+                self._report(key_node, f"'{key}' is repeated (first on line {first}). Keep one, or rename it.")
             elif node.flow_style and value is None:
-                self._report(
-                    key_node, f"'{key}' has no value. Inside {{ }}, put text that holds a comma in quotes."
-                )
+                self._report(key_node, f"'{key}' has no value. Inside {{ }}, put text that holds a comma in quotes.")
             else:
                 self._check_comment(key, value_node)
                 own.add(key)

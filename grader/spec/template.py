@@ -145,9 +145,7 @@ class Template:
             try:
                 self._compile(known)
             except jinja2.TemplateSyntaxError as error:
-                raise TemplateError(
-                    f"{{{{ … }}}} cannot be read: {error.message}. {_BRACES}", error.lineno
-                ) from None
+                raise TemplateError(f"{{{{ … }}}} cannot be read: {error.message}. {_BRACES}", error.lineno) from None
             except (RecursionError, SyntaxError, ValueError):
                 raise TemplateError("this text is nested too deeply, or holds too long a number") from None
 
@@ -158,13 +156,9 @@ class Template:
         tree = _environment().parse(source)
         for node in tree.find_all(nodes.Node):
             if not isinstance(node, _ALLOWED) or getattr(node, "recursive", False):
-                raise TemplateError(
-                    "text may hold values, if, for and set, and no more of Jinja2", node.lineno
-                )
+                raise TemplateError("text may hold values, if, for and set, and no more of Jinja2", node.lineno)
             is_list = isinstance(node, nodes.List | nodes.Tuple) and getattr(node, "ctx", "") != "store"
-            if is_list and not all(
-                isinstance(each, nodes.Const | nodes.Neg) for each in node.iter_child_nodes()
-            ):
+            if is_list and not all(isinstance(each, nodes.Const | nodes.Neg) for each in node.iter_child_nodes()):
                 raise TemplateError("a list in text may hold only plain numbers and words", node.lineno)
             if isinstance(node, nodes.Filter) and node.name not in _FILTERS:
                 raise TemplateError(f"the filters are {', '.join(_FILTERS)}; not '{node.name}'", node.lineno)
@@ -173,9 +167,7 @@ class Template:
         called = {node.node.name for node in tree.find_all(nodes.Call) if isinstance(node.node, nodes.Name)}
         undeclared = meta.find_undeclared_variables(tree)
         for node in tree.find_all(nodes.Name):
-            options = (
-                [*_FUNCTIONS, *BLOCKS] if node.name in called else [name.replace(".", "__") for name in known]
-            )
+            options = [*_FUNCTIONS, *BLOCKS] if node.name in called else [name.replace(".", "__") for name in known]
             if node.name in undeclared and node.name not in options:
                 advice = did_you_mean(node.name, options) or f" {_BRACES}"
                 raise TemplateError(f"'{node.name}' is not defined.{advice}", node.lineno)

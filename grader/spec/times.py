@@ -7,9 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 from grader.errors import GraderError
 from grader.formula.kinds import did_you_mean
 
-_MOMENT = re.compile(
-    r"(\d{4}-\d\d-\d\d)(?:[ T]+(\d\d?:\d\d(?::\d\d)?))? *(Z|[-+]\d\d:?\d\d)? *([A-Za-z_]+/\S+|UTC)?"
-)
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]+(\d\d?:\d\d(?::\d\d)?))? *(Z|[-+]\d\d:?\d\d)? *([A-Za-z_]+/\S+|UTC)?")
 
 
 def read_zone(name: str) -> tzinfo:

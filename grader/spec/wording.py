@@ -33,10 +33,7 @@ class Wording:
 
     def blocks(self, template: Template) -> tuple[Block, ...]:
         parts = _BLOCK.split(self._filled(template))
-        blocks = [
-            self._blocks[int(part)] if place % 2 else Prose(part.strip("\n"))
-            for place, part in enumerate(parts)
-        ]
+        blocks = [self._blocks[int(part)] if place % 2 else Prose(part.strip("\n")) for place, part in enumerate(parts)]
         return tuple(block for block in blocks if not isinstance(block, Prose) or block.markdown.strip())
 
     def line(self, template: Template) -> str:
@@ -65,9 +62,7 @@ class Wording:
         value = meaning.evaluate(self._evaluation)
         key = meaning.id if isinstance(meaning, Name) else ""
         entry = self._problem.recipe.by_name.get(key)
-        is_given = key in self._problem.working.data and (
-            type(value) is tuple or not entry or entry.is_printed
-        )
+        is_given = key in self._problem.working.data and (type(value) is tuple or not entry or entry.is_printed)
         return given(value, name, entry) if is_given else computed(value, name)
 
     def _show(self, thing: Any) -> str:
@@ -88,9 +83,7 @@ class Wording:
         for column in columns:
             name = column.name or f"column{len(self.long_columns) + 1}"
             self.long_columns[name] = [figure.text for figure in column]
-        return self._say(
-            "see the file {file} ({count} rows)", file=f"`{self._data_file}`", count=len(columns[0])
-        )
+        return self._say("see the file {file} ({count} rows)", file=f"`{self._data_file}`", count=len(columns[0]))
 
     def _keep(self, block: Block) -> str:
         self._blocks.append(block)
@@ -113,9 +106,7 @@ class Wording:
 
     def _histogram(self, x: Any, xlabel: str = "") -> str:
         (column,) = _columns([x])
-        bars = tuple(
-            (float(left), float(right), float(count)) for (left, right), count in _bins(column).items()
-        )
+        bars = tuple((float(left), float(right), float(count)) for (left, right), count in _bins(column).items())
         return self._keep(Plot(str(xlabel) or _heading(column), self._say("Frequency"), bars=bars))
 
 

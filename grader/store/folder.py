@@ -108,9 +108,7 @@ def open_folder(
     """One command at a time changes a folder. A trial writes nothing."""
     if not (path / DATABASE).is_file():
         if not may_create:
-            raise GraderError(
-                f"{path} is not an assignment folder: it has no {DATABASE}. `grader build` makes one."
-            )
+            raise GraderError(f"{path} is not an assignment folder: it has no {DATABASE}. `grader build` makes one.")
         if path.is_file() or (taken := [name for name in _OURS if (path / name).exists()]):
             what = "is a file" if path.is_file() else f"already holds {', '.join(taken)}"
             raise GraderError(f"{path} {what}, which grader did not write. Choose a new folder for --out.")

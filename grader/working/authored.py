@@ -96,9 +96,7 @@ class Authored:
             return column
         whole = Call("index", (column, place))
         if isinstance(column, Call):
-            is_entrywise = (
-                working.kind_of(Call(column.function, (Num(ONE),) * len(column.arguments))) == "number"
-            )
+            is_entrywise = working.kind_of(Call(column.function, (Num(ONE),) * len(column.arguments))) == "number"
             return column.rebuilt(lambda child: self._entry(child, place)) if is_entrywise else whole
         assert isinstance(column, Name)
         if working.origin(column.id) in working.data:
@@ -108,19 +106,13 @@ class Authored:
         name = f"{quantity.name}[{index}]"
         if name not in working.quantities:
             formula = self._entry(quantity.formula, place)
-            routes = tuple(
-                replace(route, formula=self._entry(route.formula, place)) for route in quantity.routes
-            )
+            routes = tuple(replace(route, formula=self._entry(route.formula, place)) for route in quantity.routes)
             for number, mistake in enumerate(working.mistakes):
                 if quantity.name in mistake.formulas:
                     formulas: Mapping[str, Expr] = {name: self._entry(mistake.formulas[quantity.name], place)}
-                    working.mistakes[number] = Mistake(
-                        mistake.name, mistake.message, {**mistake.formulas, **formulas}
-                    )
+                    working.mistakes[number] = Mistake(mistake.name, mistake.message, {**mistake.formulas, **formulas})
             symbol = at_place(quantity.symbol, index)
-            self._keep(
-                replace(quantity, name=name, formula=formula, kind="number", symbol=symbol, routes=routes)
-            )
+            self._keep(replace(quantity, name=name, formula=formula, kind="number", symbol=symbol, routes=routes))
         return Name(name)
 
     def _area(self, call: Call) -> Name:

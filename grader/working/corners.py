@@ -88,6 +88,4 @@ class Corner(Scope):
             ends = list(zip(inputs.values(), rises, strict=True))
             corners = [[interval[rise == way] for interval, rise in ends] for way in (True, False)]
             corners += map(list, zip(*inputs.values(), strict=True))
-        return [
-            result for corner in corners for result in self._at(formula, zip(inputs, corner, strict=True))
-        ]
+        return [result for corner in corners for result in self._at(formula, zip(inputs, corner, strict=True))]

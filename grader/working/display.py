@@ -137,9 +137,7 @@ class Display:
     def _matrix_digits(self) -> int:
         """Enough that each step from the printed matrices gives its result, however they cancel."""
         working, values = self.working, self.evaluation.values
-        worked = [
-            each for each in working.quantities.values() if each.name in values and not each.is_iterated
-        ]
+        worked = [each for each in working.quantities.values() if each.name in values and not each.is_iterated]
         matrices = [each.name for each in worked if each.kind == "matrix"]
         steps = [each for each in worked if each.formula.names.intersection(matrices)]
         for digits in range(_SIGNIFICANT, _MAX_MATRIX_DIGITS):

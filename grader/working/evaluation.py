@@ -55,9 +55,7 @@ class Evaluation(Scope):
 
     def _without(self, names: frozenset[str]) -> "Evaluation":
         stale = self.working.downstream(names)
-        other = Evaluation(
-            self.working, {name: each for name, each in self.values.items() if name not in stale}
-        )
+        other = Evaluation(self.working, {name: each for name, each in self.values.items() if name not in stale})
         other.values.update(self._chosen)
         other.overrides, other.changed, other._chosen = self.overrides, self.changed | stale, self._chosen
         return other

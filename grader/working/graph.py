@@ -104,6 +104,7 @@ class Working:
     mistakes: list[Mistake] = field(default_factory=list)
     exhibits: list[Exhibit] = field(default_factory=list)
     conventions: list[str] = field(default_factory=list)  # Markdown that the sheet must state
+    conventions_of: dict[str, str] = field(default_factory=dict)  # stated only if an answer rests on that step
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
     _upstream: dict[tuple[str, frozenset[str]], frozenset[str]] = field(default_factory=dict)

@@ -90,9 +90,7 @@ class Reach:
             except Undefined:
                 continue
         if quantity.table_decimals is not None:
-            reached += [
-                each for interval in reached for each in from_table(interval, quantity.table_decimals)
-            ]
+            reached += [each for interval in reached for each in from_table(interval, quantity.table_decimals)]
         return merged(reached, self.pieces)
 
     def _by(self, route: Route, quantity: Quantity, is_printed: bool) -> Span:
@@ -122,12 +120,9 @@ class Reach:
             for route in self.evaluation.routes(quantity) if quantity and not quantity.is_exact else ():
                 names = route.formula.names
                 is_plain = all(
-                    self._working.is_later(name, each) and self._working.kind(each) == "number"
-                    for each in names
+                    self._working.is_later(name, each) and self._working.kind(each) == "number" for each in names
                 )
-                if is_plain and any(
-                    length(merged(self._use(each), 1)) for each in names.intersection(numbers)
-                ):
+                if is_plain and any(length(merged(self._use(each), 1)) for each in names.intersection(numbers)):
                     following.setdefault(name, route.formula)
         return following
 
@@ -169,9 +164,7 @@ class Reach:
         for intervals in product(*uses.values()):
             results = corner.extremes(formula, dict(zip(uses, intervals, strict=True)))
             if has_columns or not results:
-                results.append(
-                    self.evaluation.value(quantity.name)
-                )  # a sum of squares is least in the middle
+                results.append(self.evaluation.value(quantity.name))  # a sum of squares is least in the middle
             reached.append((min(results), max(results)))
         return merged(reached, self.pieces)
 

@@ -40,9 +40,7 @@ class Solution:
 
     def derivation_of(self, name: str) -> list[Block]:
         """For a question that asks for the formula, and no number."""
-        return [
-            block for quantity in self._working.steps_for([name]) for block in self._derivations(quantity)
-        ]
+        return [block for quantity in self._working.steps_for([name]) for block in self._derivations(quantity)]
 
     def _derivations(self, quantity: Quantity) -> Iterator[Block]:
         for derivation in quantity.derivations if self._with_derivations else ():
@@ -100,6 +98,4 @@ def _negated(test: Expr) -> Expr:
     if not isinstance(test, Call) or test.function not in opposites:
         return Call("not", (test,))
     is_logic = test.function in ("and", "or")
-    return Call(
-        opposites[test.function], tuple(map(_negated, test.arguments)) if is_logic else test.arguments
-    )
+    return Call(opposites[test.function], tuple(map(_negated, test.arguments)) if is_logic else test.arguments)

@@ -48,8 +48,7 @@ def xlsx(rows, edit=lambda sheet: None):
 
 def ods(rows_xml):
     spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
     return zipped(
         {
@@ -64,7 +63,6 @@ def ods(rows_xml):
 
 def ods_row(*texts, more=""):
     cells = "".join(
-        f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
-        for text in texts
+        f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>' for text in texts
     )
     return f"<table:table-row>{cells}{more}</table:table-row>"

@@ -106,9 +106,7 @@ def test_microsoft_forms_and_spreadsheet_cells(tmp_path):
         "2a",
     ]
     times = [datetime(2025, 3, 4, 9), datetime(2025, 3, 4, 10, 30)]
-    content = xlsx(
-        [header, [1, *times, "anonymous", "", 123456, 1e-05, 0.853, 0, date(2025, 1, 2)]], as_percentage
-    )
+    content = xlsx([header, [1, *times, "anonymous", "", 123456, 1e-05, 0.853, 0, date(2025, 1, 2)]], as_percentage)
     [row] = read(tmp_path, "form.xlsx", content, need_times=True, zone=BERLIN)
     assert (row.claims.ids, row.claims.emails) == (("123456",), ())
     assert row.answers == {"line.b0": "0.00001", "line.b1": "85.3%", "fit.mle.theta_hat": "2025-01-02"}

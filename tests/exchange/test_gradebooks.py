@@ -20,9 +20,7 @@ WORKSHEET = (ROSTERS / "moodle_offline_worksheet.csv").read_bytes()
 
 def export(system, source, scores=SCORES, title="Homework 2: regression", max_score="20", **more):
     content = source if isinstance(source, bytes) else (ROSTERS / source).read_bytes()
-    return write_gradebook(
-        system, content, "export.csv", scores, CLASS, title=title, max_score=max_score, **more
-    )
+    return write_gradebook(system, content, "export.csv", scores, CLASS, title=title, max_score=max_score, **more)
 
 
 def lines(gradebook):
@@ -84,9 +82,7 @@ def test_what_each_system_imports(system, source, expected):
 
 def test_moodles_worksheet_changes_only_in_its_grades():
     gradebook = export("moodle", WORKSHEET)
-    before = [
-        [cell.strip() for cell in row] for row in csv.reader(WORKSHEET.decode("utf-8-sig").splitlines())
-    ]
+    before = [[cell.strip() for cell in row] for row in csv.reader(WORKSHEET.decode("utf-8-sig").splitlines())]
     before[1][5], before[6][5] = "8.75", "0.00"
     assert list(csv.reader(lines(gradebook))) == before
     assert "out of 10.00 and the assignment out of 20" in gradebook.notes[0]

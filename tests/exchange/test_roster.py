@@ -35,9 +35,7 @@ def test_every_system_gives_the_same_class(path):
 def test_canvas_keeps_every_identifier_and_explains_what_it_skips():
     found = read_roster(ROSTERS / "canvas_gradebook.csv")
     email = "zmuller@example.edu"
-    assert found.students[1] == Student(
-        "20481102", "Zoë Müller", "Müller, Zoë", "STAT 101-02", email, email, "41022"
-    )
+    assert found.students[1] == Student("20481102", "Zoë Müller", "Müller, Zoë", "STAT 101-02", email, email, "41022")
     assert found.skipped == [
         "canvas_gradebook.csv, row 2: no name or id",
         "canvas_gradebook.csv, row 3: “Points Possible” is not a student",

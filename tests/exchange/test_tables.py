@@ -23,9 +23,7 @@ def test_any_table(text, header, rows):
 
 
 def test_required_columns():
-    assert (
-        read_table(b"Note\nStudent ID;Due\n7;Friday\n", "more.csv", ["student_id", "due"]).column("due") == 1
-    )
+    assert read_table(b"Note\nStudent ID;Due\n7;Friday\n", "more.csv", ["student_id", "due"]).column("due") == 1
     with pytest.raises(GraderError, match="student_id, due"):
         read_table(b"who,when\n7,Friday\n", "more.csv", ["student_id", "due"])
 
@@ -35,9 +33,7 @@ def test_formulas_are_guarded_and_numbers_are_not():
     assert written == b"\xef\xbb\xbfa,b,c,d\r\n'=1+1,-1.5,0.0000001,\r\n"
 
 
-@pytest.mark.parametrize(
-    "text", ["=A1", "'=A1", "'-1", "-8/5", "@home", "+a", '="7"', "-", "'t Hooft", 'a,"b"']
-)
+@pytest.mark.parametrize("text", ["=A1", "'=A1", "'-1", "-8/5", "@home", "+a", '="7"', "-", "'t Hooft", 'a,"b"'])
 def test_the_guard_is_undone(text):
     assert read_table(csv_bytes(["id", "answer"], [["7", text]]), "t.csv", ["id"]).rows[0].cells == [
         "7",

@@ -102,9 +102,7 @@ def test_miswritten_formulas_get_a_remedy(text, remedy):
     ],
 )
 def test_latex_keeps_the_meaning(text, expected):
-    assert (
-        latex(parse(text), lambda node: symbol_for(node.id) if isinstance(node, Name) else None) == expected
-    )
+    assert latex(parse(text), lambda node: symbol_for(node.id) if isinstance(node, Name) else None) == expected
 
 
 @given(st.decimals(-(10**6), 10**6, places=6), st.integers(0, 5))
@@ -176,9 +174,7 @@ def test_any_text_gives_a_value_or_one_of_our_errors(text):
         assert str(error)
 
 
-@given(
-    FORMULAS.filter(lambda text: not any(f"{word}(" in text for word in ("not", "and", "or", "neg", "index")))
-)
+@given(FORMULAS.filter(lambda text: not any(f"{word}(" in text for word in ("not", "and", "or", "neg", "index"))))
 def test_a_formula_written_out_reads_back_the_same(text):
     try:
         expected = value(text)

@@ -15,6 +15,4 @@ ATTEMPTS = [
 def test_each_answer_gets_its_verdict(problem, attempt):
     judged = judge(problem, **{question: typed for question, (typed, _) in attempt.items()})
     for question, (typed, expected) in attempt.items():
-        assert judged[question].verdict in ({"wrong", "mistake"} if expected == "wrong" else {expected}), (
-            typed
-        )
+        assert judged[question].verdict in ({"wrong", "mistake"} if expected == "wrong" else {expected}), typed

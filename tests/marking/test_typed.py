@@ -23,9 +23,7 @@ READINGS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"), [(text, key) for key, texts in READINGS.items() for text in texts]
-)
+@pytest.mark.parametrize(("text", "expected"), [(text, key) for key, texts in READINGS.items() for text in texts])
 def test_ordinary_ways_to_type_a_number(text, expected):
     assert [reading.value for reading in read_answer(text)] == [Number(expected)]
 
@@ -90,9 +88,7 @@ MARKER = Marker(
     """),
     Phrases(),
 )
-PIECES = st.sampled_from(
-    [*"0123456789.,+-*/^()=<>%e x'[]²√½", "sqrt(", "exp(", "sum(", "999", "10^", "xbar", "ln "]
-)
+PIECES = st.sampled_from([*"0123456789.,+-*/^()=<>%e x'[]²√½", "sqrt(", "exp(", "sum(", "999", "10^", "xbar", "ln "])
 
 
 @settings(max_examples=500, deadline=timedelta(seconds=5))

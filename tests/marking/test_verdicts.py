@@ -101,17 +101,13 @@ def test_follow_through_takes_any_subset_and_any_route():
     problem = line("xbar, ybar, b1, b0")
     only_mean = f"{YBAR - FIT.slope * 9.2:.3f}"
     assert verdicts(problem, xbar="9.2", ybar="50", b1="1.7", b0=only_mean)[3] == "follow_through"
-    shortcut = (sum(x * y for x, y in zip(X, Y, strict=True)) - 7 * 9.2 * YBAR) / (
-        sum(x * x for x in X) - 7 * 9.2**2
-    )
+    shortcut = (sum(x * y for x, y in zip(X, Y, strict=True)) - 7 * 9.2 * YBAR) / (sum(x * x for x in X) - 7 * 9.2**2)
     assert verdicts(problem, xbar="9.2", b1=f"{shortcut:.3f}") == ["wrong", "follow_through"]
     assert verdicts(line("r, r2"), r="0.8", r2="0.640") == ["wrong", "follow_through"]
 
 
 def test_follow_through_allows_for_rounding_where_the_key_needed_none():
-    problem = (
-        "{data: {x: [101, 102, 103, 104], y: [162, 164, 165, 167]}, solve: {ols: y ~ x}, ask: [sxx, b0]}"
-    )
+    problem = "{data: {x: [101, 102, 103, 104], y: [162, 164, 165, 167]}, solve: {ols: y ~ x}, ask: [sxx, b0]}"
     assert verdicts(problem, sxx="5.03", b0=f"{164.5 - round(8 / 5.03, 3) * 102.5:.3f}") == [
         "wrong",
         "follow_through",
@@ -226,7 +222,8 @@ def test_only_several_matches_with_one_classmate_are_evidence():
 
 @pytest.mark.parametrize(
     ("typed", "verdict"),
-    [("0<p<1", "wrong"), (">0", "wrong"), ("0.01<p<1", "wrong"), ("0.02–0.05", "correct"), ("between .02 and .05", "correct")],
+    [("0<p<1", "wrong"), (">0", "wrong"), ("0.01<p<1", "wrong"), ("0.02–0.05", "correct"),
+     ("between .02 and .05", "correct")],
 )  # fmt: skip
 def test_a_bound_must_say_something(typed, verdict):
     assert verdicts("{data: {z: 2.3}, ask: [{id: p, value: 2 * pnorm(-z)}]}", p=typed) == [verdict]
@@ -255,28 +252,29 @@ def test_nothing_follows_from_a_constant_formula_or_a_limit_on_the_wrong_side():
         "wrong",
         "wrong",
     ]
-    assert (
-        verdicts(line("b1_low, b1_high"), b1_low="0.9", b1_high=f"{2 * FIT.slope - 0.9:.3f}")[1]
-        == "follow_through"
-    )
+    assert verdicts(line("b1_low, b1_high"), b1_low="0.9", b1_high=f"{2 * FIT.slope - 0.9:.3f}")[1] == "follow_through"
 
 
 def test_a_decision_follows_from_a_statistic_that_came_out_as_one():
-    problem = (
-        f"{{data: {{x: {X}, y: [3, 8, 9, 17, 21, 27, 33]}}, solve: {{ols: y ~ x}}, ask: [t_b1, {DECISION}]}}"
-    )
+    problem = f"{{data: {{x: {X}, y: [3, 8, 9, 17, 21, 27, 33]}}, solve: {{ols: y ~ x}}, ask: [t_b1, {DECISION}]}}"
     assert verdicts(problem, t_b1="1.000", decision="Do not reject")[1] == "follow_through"
     assert verdicts(problem, t_b1="1", decision="Do not reject")[1] == "wrong"
 
 
 @pytest.mark.parametrize("typed", ["max(x)", "x_(n)", "X(n)", "x_{(n)}"])
 def test_the_largest_value_as_textbooks_write_it(typed):
-    problem = (
-        "{data: {x: [1.5, 7, 4]}, solve: {mle: x ~ uniform}, ask: [{id: q, type: formula, value: theta_hat}]}"
-    )
+    problem = "{data: {x: [1.5, 7, 4]}, solve: {mle: x ~ uniform}, ask: [{id: q, type: formula, value: theta_hat}]}"
     assert verdicts(problem, q=typed) == ["correct"]
 
 
 def test_options_with_maths_are_plain_text():
     problem = "{data: {a: 1}, ask: [{id: q, choices: {Reject $H_0$: a > 1, Do not reject $H_0$: else}}]}"
     assert judge(problem, q="fail to reject H₀")["q"].read_as == "Do not reject H0"
+
+
+def test_a_result_of_rounded_steps_may_be_rounded_twice():
+    x = [5.7, 2.6, 0.7, 5.9, 1.8, 1.8, 4.3, 0.7, 2.5, 4]
+    assert (round(3 / 2.7898, 5), round(statistics.pvariance(x) / 3, 4)) == (1.07535, 1.0753)
+    problem = f"{{data: {{x: {x}}}, solve: {{mom: x ~ gamma}}, decimals: 4, ask: [scale_hat]}}"
+    assert verdicts(problem, scale_hat="1.0754") == ["correct"]
+    assert verdicts("{data: {a: 1.07535}, decimals: 3, ask: [a]}", a="1.076") == ["wrong"]

@@ -72,16 +72,12 @@ def read_moodle(path):
         files = {}
         for part in [*node.findall("questiontext"), *node.findall("generalfeedback")]:
             own = {each.get("name"): base64.b64decode(each.text) for each in part.findall("file")}
-            files |= {
-                name: own[name] for name in re.findall(r'"@@PLUGINFILE@@/([^"?]+)', part.findtext("text"))
-            }
+            files |= {name: own[name] for name in re.findall(r'"@@PLUGINFILE@@/([^"?]+)', part.findtext("text"))}
         text = node.findtext("questiontext/text")
         boxes = [_cloze_box(*found) for found in _BLANK.findall(text)]
         assert bool(boxes) == (node.get("type") == "cloze")
         solution = node.findtext("generalfeedback/text", "")
-        questions.append(
-            Question(category, node.findtext("idnumber"), _BLANK.sub("", text), solution, boxes, files)
-        )
+        questions.append(Question(category, node.findtext("idnumber"), _BLANK.sub("", text), solution, boxes, files))
     return questions
 
 
@@ -91,9 +87,7 @@ def _canvas_box(item, points):
     tests = [each for each in item.findall(".//{*}conditionvar") if each.find("{*}other") is None]
     if kind == "numerical_question":
         # Whatever score it sets, a condition is imported as fully right.
-        box.rules = [
-            (Fraction(it.findtext("{*}vargte")), Fraction(it.findtext("{*}varlte")), 1, "") for it in tests
-        ]
+        box.rules = [(Fraction(it.findtext("{*}vargte")), Fraction(it.findtext("{*}varlte")), 1, "") for it in tests]
     else:
         assert kind == "multiple_choice_question"
         right = {each.findtext("{*}varequal") for each in tests}
@@ -108,9 +102,7 @@ def read_canvas(path):
         entries = {name: archive.read(name) for name in archive.namelist()}
     resources = ElementTree.fromstring(entries["imsmanifest.xml"]).findall(".//{*}resource")
     by_id = {each.get("identifier"): entries[each.find("{*}file").get("href")] for each in resources}
-    listed = {
-        each.get("href"): entries[each.get("href")] for each in resources if each.get("type") == "webcontent"
-    }
+    listed = {each.get("href"): entries[each.get("href")] for each in resources if each.get("type") == "webcontent"}
     (main,) = [each for each in resources if each.get("type") == "imsqti_xmlv1p2"]
     assessment = ElementTree.fromstring(by_id[main.get("identifier")]).find("{*}assessment")
     settings = ElementTree.fromstring(by_id[main.find("{*}dependency").get("identifierref")])

@@ -42,9 +42,7 @@ AWKWARD = r"a} b~c #d ]]> <i> & {1:NM:=2} 5% \ e&#f"
 
 def exported(folder, to, *problems, variants=3, **keys):
     """The questions as read back, and the notes."""
-    grader.build(
-        write_spec(folder, *problems, **keys), folder / "out", roster=write_roster(folder), pdf=False
-    )
+    grader.build(write_spec(folder, *problems, **keys), folder / "out", roster=write_roster(folder), pdf=False)
     notes = grader.export(folder / "out", to, folder / "quiz", variants=variants).notes
     return read_moodle(folder / "quiz") if to == "moodle-xml" else read_canvas(folder / "quiz")[0], notes
 
@@ -54,9 +52,7 @@ def boxes_by_variant(questions):
     (problem,) = load_text(spec_text(LINE)).problems
     boxes = {}
     for question in questions:
-        boxes.setdefault(re.match(r"x: (.*?)\. y: (.*?)\.", shown(question.text)).groups(), []).extend(
-            question.boxes
-        )
+        boxes.setdefault(re.match(r"x: (.*?)\. y: (.*?)\.", shown(question.text)).groups(), []).extend(question.boxes)
     assert len(boxes) == 3
     for columns, own in boxes.items():
         data = {name: tuple(map(Number, text.split(", "))) for name, text in zip("xy", columns, strict=True)}
@@ -69,10 +65,7 @@ def probes(marker, question, box):
     """Numbers just inside and outside every end that either side knows, and shorter roundings."""
     ranges = marker.ranges
     decimals = ranges.variant.decimals(question)
-    targets = [
-        ranges.target(question, key, ranges.variant.evaluation)
-        for key in (question.key, *question.also_accept)
-    ]
+    targets = [ranges.target(question, key, ranges.variant.evaluation) for key in (question.key, *question.also_accept)]
     targets += [method.target for method in WrongMethods(ranges, Phrases()).of(question)]
     ends = [end for target in targets for piece in target.accepted for end in piece]
     ends += [Number(end) for low, high, *_ in box.rules if low != high for end in (low, high)]
@@ -194,9 +187,7 @@ def test_a_canvas_question_stands_alone(tmp_path):
       - {id: tiny, value: shifted / 700000, prompt: Divide that by 700000.}
     """
     (_, second), notes = exported(tmp_path, "canvas-qti", problem, instructions="Work alone.")
-    assert re.fullmatch(
-        r"The data are 1, 2, 6\. .* Add 17 .* 1b Divide that .*\(7 decimals\)", shown(second.text)
-    )
+    assert re.fullmatch(r"The data are 1, 2, 6\. .* Add 17 .* 1b Divide that .*\(7 decimals\)", shown(second.text))
     assert "3 + 17" in second.solution
     ((low, high, *_),) = second.boxes[0].rules
     assert low <= 0 < Fraction(20, 700000) < high == low + Fraction("0.0001")

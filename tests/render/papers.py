@@ -13,9 +13,7 @@ NAMES = ("José Álvarez Muñoz", "Nguyễn Thị Hằng", "Анна Петро�
 DERIVATION = (
     Prose(r"Take logarithms of the likelihood, and set each derivative of $\ell$ to zero."),
     Equation(r"L=\prod_{i=1}^n\frac{1}{\sqrt{2\pi\sigma^2}}\exp\left(-\frac{(x_i-\mu)^2}{2\sigma^2}\right)"),
-    Equation(
-        r"\ell(\mu,\sigma^2)=-\frac n2\ln(2\pi)-\frac n2\ln\sigma^2-\frac1{2\sigma^2}\sum_{i=1}^n(x_i-\mu)^2"
-    ),
+    Equation(r"\ell(\mu,\sigma^2)=-\frac n2\ln(2\pi)-\frac n2\ln\sigma^2-\frac1{2\sigma^2}\sum_{i=1}^n(x_i-\mu)^2"),
     Equation(r"\frac{\partial\ell}{\partial\mu}=\frac1{\sigma^2}\sum_{i=1}^n(x_i-\mu)=0\iff\hat\mu=\bar x"),
     Equation(r"\frac{\partial\ell}{\partial\sigma^2}=-\frac n{2\sigma^2}+\frac1{2\sigma^4}\sum(x_i-\mu)^2=0"),
     Equation(r"\operatorname{E}[X]=\alpha\theta,\qquad\operatorname{Var}(X)=\alpha\theta^2"),
@@ -27,9 +25,7 @@ def shown(value: float, places: int = 4) -> str:
 
 
 def _ratio(sentence: str, left: str, top: float, bottom: float) -> tuple[Block, ...]:
-    return Prose(sentence), Equation(
-        rf"{left} = \frac{{{shown(top)}}}{{{shown(bottom)}}} = {shown(top / bottom)}"
-    )
+    return Prose(sentence), Equation(rf"{left} = \frac{{{shown(top)}}}{{{shown(bottom)}}} = {shown(top / bottom)}")
 
 
 def _part(label: str, prompt: str, value: float, *steps: Block) -> Part:
@@ -41,10 +37,7 @@ def _line(draw: random.Random) -> ProblemPage:
     xs = sorted(draw.sample(range(1, 21), 8))
     ys = [round(40 + 2 * x + draw.gauss(0, 4)) for x in xs]
     xbar, ybar, at = sum(xs) / 8, sum(ys) / 8, draw.randint(5, 15)
-    rows = [
-        (x, y, x - xbar, y - ybar, (x - xbar) ** 2, (x - xbar) * (y - ybar))
-        for x, y in zip(xs, ys, strict=True)
-    ]
+    rows = [(x, y, x - xbar, y - ybar, (x - xbar) ** 2, (x - xbar) * (y - ybar)) for x, y in zip(xs, ys, strict=True)]
     totals = [sum(column) for column in zip(*rows, strict=True)]
     b1 = totals[5] / totals[4]
     b0, syy = ybar - b1 * xbar, sum(row[3] ** 2 for row in rows)
@@ -69,9 +62,7 @@ def _line(draw: random.Random) -> ProblemPage:
         Prose("Tabulate the deviations from the means."),
         Table(header, tuple(tuple(map(shown, row)) for row in rows), tuple(map(shown, totals))),
         Prose("Add up the squares."),
-        Equation(
-            rf"S_{{xx}} = \sum(x_i-\bar x)^2 = {' + '.join(shown(r[4]) for r in rows)} = {shown(totals[4])}"
-        ),
+        Equation(rf"S_{{xx}} = \sum(x_i-\bar x)^2 = {' + '.join(shown(r[4]) for r in rows)} = {shown(totals[4])}"),
         *_ratio(
             "The slope is $S_{xy}$ over $S_{xx}$.",
             r"\hat\beta_1 = \frac{S_{xy}}{S_{xx}}",
@@ -79,9 +70,7 @@ def _line(draw: random.Random) -> ProblemPage:
             totals[4],
         ),
     )
-    intercept = (
-        rf"\hat\beta_0 = \bar y-\hat\beta_1\bar x = {shown(ybar)}-{shown(b1)}\cdot{shown(xbar)} = {shown(b0)}"
-    )
+    intercept = rf"\hat\beta_0 = \bar y-\hat\beta_1\bar x = {shown(ybar)}-{shown(b1)}\cdot{shown(xbar)} = {shown(b0)}"
     guess = rf"\hat y = \hat\beta_0+\hat\beta_1x_0 = {shown(b0)}+{shown(b1)}\cdot{at} = {shown(b0 + b1 * at)}"
     parts = (
         _part(
@@ -98,9 +87,7 @@ def _line(draw: random.Random) -> ProblemPage:
         ),
         _part("1c", r"The slope $\hat\beta_1$", b1, *slope),
         _part("1d", r"The intercept $\hat\beta_0$", b0, Prose("Use the means."), Equation(intercept), fitted),
-        _part(
-            "1e", f"Predict the score after {at} hours.", b0 + b1 * at, Prose("Substitute."), Equation(guess)
-        ),
+        _part("1e", f"Predict the score after {at} hours.", b0 + b1 * at, Prose("Substitute."), Equation(guess)),
         _part(
             "1f",
             "The coefficient $R^2$",
@@ -115,9 +102,7 @@ def _sample(number: int, xs: list[float]) -> ProblemPage:
     mean = sum(xs) / 8
     squares = sum((x - mean) ** 2 for x in xs)
     rows = tuple((str(x), shown(x - mean), shown((x - mean) ** 2)) for x in xs)
-    table = Table(
-        ("$x_i$", r"$x_i-\bar x$", r"$(x_i-\bar x)^2$"), rows, (shown(sum(xs)), "0", shown(squares))
-    )
+    table = Table(("$x_i$", r"$x_i-\bar x$", r"$(x_i-\bar x)^2$"), rows, (shown(sum(xs)), "0", shown(squares)))
     grid = [mean + (step - 30) / 10 for step in range(61)]
     curve = tuple((mu, -4 * math.log(squares) - 32 * (mu - mean) ** 2 / squares) for mu in grid)
     plot = (Plot(r"$\mu$", r"$\ell(\mu)$", (curve[30],), curve),) if number == 2 else ()
@@ -144,16 +129,12 @@ def key(seed: int = 0) -> Paper:
     weights = [round(draw.gauss(50, 6), 1) for _ in range(8)]
     times = [round(draw.gammavariate(3, 4), 1) for _ in range(8)]
     student = Student(f"s{1000 + seed}", NAMES[seed % len(NAMES)], section="A")
-    return Paper(
-        "key", student, sheet_code(str(seed)), "12", (_line(draw), _sample(2, weights), _sample(3, times))
-    )
+    return Paper("key", student, sheet_code(str(seed)), "12", (_line(draw), _sample(2, weights), _sample(3, times)))
 
 
 def sheet(seed: int = 0) -> Paper:
     paper = key(seed)
-    problems = (
-        replace(page, parts=tuple(Part(part.asked) for part in page.parts)) for page in paper.problems
-    )
+    problems = (replace(page, parts=tuple(Part(part.asked) for part in page.parts)) for page in paper.problems)
     return replace(paper, kind="sheet", problems=tuple(problems))
 
 

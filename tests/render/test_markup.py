@@ -41,8 +41,6 @@ def test_ticks_are_round(values: tuple[float, float], labels: list[str]) -> None
 
 
 def test_svg_stands_alone() -> None:
-    plot = Plot(
-        r"$\theta$ <cm>", "count", points=((0.1, 1),), bars=((0, 0.5, 2),), curve=((0, float("-inf")),)
-    )
+    plot = Plot(r"$\theta$ <cm>", "count", points=((0.1, 1),), bars=((0, 0.5, 2),), curve=((0, float("-inf")),))
     root = ElementTree.fromstring(plots.svg(plot, Phrases(decimal_mark=",")))
     assert {"θ <cm>", "count", "0,5", "2"} <= {element.text for element in root}

@@ -33,9 +33,7 @@ def printer() -> Printer:
 @pytest.fixture
 def no_warnings(caplog: pytest.LogCaptureFixture) -> Iterator[None]:
     yield
-    assert [
-        record.message for record in caplog.get_records("call") if record.levelno >= logging.WARNING
-    ] == []
+    assert [record.message for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
 
 
 def texts(pdf: bytes | Path) -> list[str]:
@@ -68,9 +66,7 @@ def test_a_shared_layout_gives_the_same_bytes_as_a_fresh_one(printer: Printer) -
 
 def test_data_copies_as_numbers_in_reading_order(printer: Printer) -> None:
     data = Table(("$x$", "$y$"), (("-1.5", "2"), ("3", "-40"), ("5", "6")), is_data=True)
-    (text,) = texts(
-        printer.pdf(with_text(Prose("Take 4 from $y = -2$: -1.5, 20, 3, 4.25. Then stop."), data))
-    )
+    (text,) = texts(printer.pdf(with_text(Prose("Take 4 from $y = -2$: -1.5, 20, 3, 4.25. Then stop."), data)))
     assert "Take 4 from y = -2: -1.5, 20, 3, 4.25. Then stop. x -1.5 3 5 y 2 -40 6" in text
 
 

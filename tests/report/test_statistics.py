@@ -19,9 +19,7 @@ from grader.report.questions import common_mistakes, item
 from grader.report.scores import histogram, scores_of, sections, spread
 from tests.support import ROOT, load_text, spec_text
 
-SPEC = load_text(
-    spec_text("{data: {a: 2}, ask: [{id: n, value: a}, {id: c, choices: {Reject: a > 1, Keep: else}}]}")
-)
+SPEC = load_text(spec_text("{data: {a: 2}, ask: [{id: n, value: a}, {id: c, choices: {Reject: a > 1, Keep: else}}]}"))
 NUMBER, CHOICE = SPEC.questions
 
 

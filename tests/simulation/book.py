@@ -18,8 +18,6 @@ class Book:
     summaries: tuple[str, ...] = ()
     # Steps that nobody rounds: counts, data and the inner workings of software.
     unrounded: frozenset[str] = frozenset()
-    # Routes that subtract nearly equal numbers, each with the steps whose rounding it magnifies.
-    shortcuts: dict[str, set[str]] = field(default_factory=dict)
 
     def routes(self, name):
         return self.steps[name].split(" | ")

@@ -93,9 +93,7 @@ BERNOULLI = with_standard_error(
     "p_hat * (1 - p_hat) / n",
 )
 
-BINOMIAL = SAMPLE.plus(
-    p_hat="xbar / m | sum_x / (n * m)", mistakes={"observations for trials": {"p_hat": "xbar / n"}}
-)
+BINOMIAL = SAMPLE.plus(p_hat="xbar / m | sum_x / (n * m)", mistakes={"observations for trials": {"p_hat": "xbar / n"}})
 
 POISSON = with_standard_error(
     SAMPLE.plus(rate_hat="xbar", mistakes={"reciprocal of the mean": {"rate_hat": "1 / xbar"}}),

@@ -66,9 +66,6 @@ class Page:
         self._book, self._printed, self._decimals, self._chance = book, printed, decimals, chance
         self._habit, self._any_route, self._wrong = habit, any_route, wrong or {}
         self._values, self._open = dict(known), set()
-        self._carried = set(self._values)
-        # Whether a shortcut magnified the rounding of something that the marker cannot see.
-        self.took_unseen_shortcut = False
         self.written = [f"{name} = {value} (carried)" for name, value in self._values.items()]
         self._tools = _FUNCTIONS | {
             "printed": SimpleNamespace(**printed),
@@ -109,8 +106,6 @@ class Page:
                 except (Stuck, AttributeError):
                     continue
                 self.written.append(f"{name} = {route}")
-                if not self._book.shortcuts.get(route, set()) <= self._carried:
-                    self.took_unseen_shortcut |= self._habit != "exact" or bool(self._carried)
                 return value
             raise Stuck(name)
         finally:

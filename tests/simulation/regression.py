@@ -41,11 +41,9 @@ _LINE = {
     "root_sxx": "sqrt(sxx)",
     "root_syy": "sqrt(syy)",
     "root_product": "sqrt(sxx * syy)",
-    "r": "sxy / root_product | sxy / (root_sxx * root_syy) | cov / (sx * sy) | b1 * sx / sy"
-    " | sqrt(r2).copy_sign(b1)",
+    "r": "sxy / root_product | sxy / (root_sxx * root_syy) | cov / (sx * sy) | b1 * sx / sy | sqrt(r2).copy_sign(b1)",
     "b1": "sxy / sxx | (n * sum_xy - sum_x * sum_y) / (n * sum_xx - sum_x**2) | r * sy / sx | cov / var_x",
-    "b0": "ybar - b1 * xbar | (sum_y - b1 * sum_x) / n"
-    " | (sum_y * sum_xx - sum_x * sum_xy) / (n * sum_xx - sum_x**2)",
+    "b0": "ybar - b1 * xbar | (sum_y - b1 * sum_x) / n | (sum_y * sum_xx - sum_x * sum_xy) / (n * sum_xx - sum_x**2)",
     "fit": "b0 + b1 * x0 | ybar + b1 * (x0 - xbar)",
     "fitted": "b0 + b1 * x",
     "sst": "syy",
@@ -99,7 +97,6 @@ LINE = Book(
     _SUMS | _ERRORS | _LINE,
     _WITH_ERRORS | _WITH_A_LINE,
     unrounded=_COUNTS,
-    shortcuts={_RAW_SSE: {"b0", "b1"}},
 )
 
 THROUGH_ORIGIN = Book(

@@ -103,8 +103,7 @@ class _Sitting:
         script = students.worked(self._sheet, self._chance)
         marks = self._mark(script.typed)
         lost = [question for question in script.typed if marks[question].credit < 1]
-        measure = "honest, by the raw-sums shortcut" if script.took_unseen_shortcut else "honest"
-        self._count(measure, bool(lost), lost[0] if lost else "", script)
+        self._count("honest", bool(lost), lost[0] if lost else "", script)
 
     def wrong_methods(self):
         mistakes = self._sheet.book.mistakes

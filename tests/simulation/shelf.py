@@ -75,9 +75,7 @@ _LIKELIHOOD = {
         average="exp(exponent) | typical * exp(sigma2_hat / 2)",
     ),
     "pareto-mle": e.pareto("c").plus(ratio="c / t", tail="ratio**shape_hat"),
-    "weibull-mle": e.WEIBULL.plus(
-        ratio="v / scale_hat", exponent="ratio**shape_hat", turning="exp(-exponent)"
-    ),
+    "weibull-mle": e.WEIBULL.plus(ratio="v / scale_hat", exponent="ratio**shape_hat", turning="exp(-exponent)"),
 }
 
 _MOMENTS = {
@@ -108,9 +106,7 @@ _OWN_DENSITIES = {
             "MLE for the moment estimator": {"by_moments": "-n / sum_logs - 1"},
         },
     ),
-    "radial-density": e.with_standard_error(
-        e.SAMPLE, "theta", "theta_hat**2 / n", "theta_hat / sqrt(n)"
-    ).plus(
+    "radial-density": e.with_standard_error(e.SAMPLE, "theta", "theta_hat**2 / n", "theta_hat / sqrt(n)").plus(
         theta_hat="sum_xx / (2 * n) | raw2 / 2",
         exponent="r**2 / (2 * theta_hat)",
         on_pad="1 - exp(-exponent)",

@@ -41,6 +41,4 @@ def weibull_shape(x, mean_log):
     return Decimal(optimize.brentq(score, 0.05, 50))
 
 
-FUNCTIONS = {
-    each.__name__: each for each in (least_squares, inverse_diagonal, t_below, gamma_shape, weibull_shape)
-}
+FUNCTIONS = {each.__name__: each for each in (least_squares, inverse_diagonal, t_below, gamma_shape, weibull_shape)}

@@ -33,7 +33,6 @@ class Sheet:
 class Script:
     typed: dict = field(default_factory=dict)
     pages: dict = field(default_factory=dict)
-    took_unseen_shortcut: bool = False
 
 
 def worked(sheet, chance, wrong=None):
@@ -57,7 +56,6 @@ def worked(sheet, chance, wrong=None):
             value = rounded(value, question.decimals + chance.choice([0, 0, 0, 1]))
             answered[question.id if wrong else sheet.book.origin(question.id)] = value
         script.typed[question.id], script.pages[question.id] = _as_typed(value), page.written
-        script.took_unseen_shortcut |= page.took_unseen_shortcut
     return script
 
 

@@ -4,9 +4,7 @@ from tests.support import load_text, spec_text, verdicts
 
 
 def test_a_logarithm_within_a_step_may_be_rounded():
-    problem = (
-        "{data: {x: [1, 2, 3, 4, 5, 4, 3, 4, 5]}, solve: {mle: x ~ geometric}, decimals: 4, ask: [loglik]}"
-    )
+    problem = "{data: {x: [1, 2, 3, 4, 5, 4, 3, 4, 5]}, solve: {mle: x ~ geometric}, decimals: 4, ask: [loglik]}"
     assert verdicts(problem, loglik="-18.6750") == ["correct"]  # 9 × -1.2368 + 22 × -0.3429
     assert verdicts(problem, loglik="-18.6700") == ["wrong"]
 

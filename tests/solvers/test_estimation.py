@@ -94,9 +94,7 @@ def by_scipy(family, known, method, x, solved):
     if method == "mom" and (family.name, known) == ("normal", ("mu",)):
         point = [np.mean((x - fixed["mu"]) ** 2)]
     else:
-        point = (
-            (references.maximum if method == "mle" else references.matching)(frozen, x, near) if free else []
-        )
+        point = (references.maximum if method == "mle" else references.matching)(frozen, x, near) if free else []
     estimates = fixed | dict(zip(free, point, strict=True))
     expected |= {f"{name}_hat": value for name, value in estimates.items()}
     expected["loglik"] = references.log_density(frozen(*point), x).sum()
@@ -191,9 +189,7 @@ def test_a_frequency_table_gives_what_the_listed_values_give(family, known, meth
     table.assert_all({name: listed[name] for name in listed.names}, rel=1e-13)
 
 
-@pytest.mark.parametrize(
-    "family", [each for each in FAMILIES if not each.options], ids=lambda each: each.name
-)
+@pytest.mark.parametrize("family", [each for each in FAMILIES if not each.options], ids=lambda each: each.name)
 def test_draws_follow_the_distribution(family):
     truth = family.truth
     spread = {"sd": truth.get("sigma2", 0) ** 0.5, "sigma": truth.get("sigma2", 0) ** 0.5}

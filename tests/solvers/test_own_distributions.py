@@ -75,9 +75,7 @@ def solve(derived, name, method, x=None):
     return x, Solved({method: "x ~ own", "level": str(references.LEVEL)}, {"own": derived[name]}, x=x)
 
 
-@pytest.mark.parametrize(
-    "name", ["power", "shifted power", "rayleigh", "table", "failures", "gompertz", "cauchy"]
-)
+@pytest.mark.parametrize("name", ["power", "shifted power", "rayleigh", "table", "failures", "gompertz", "cauchy"])
 def test_every_quantity_of_the_mle_agrees_with_scipy(derived, name):
     declaration, family, _ = OWN[name]
     (parameter,) = declaration.parameters

@@ -11,9 +11,7 @@ from typer.testing import CliRunner
 from grader.cli import app
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "cases" / "truth"
-ABSENT = pytest.param(
-    None, marks=pytest.mark.skip(reason="the published cases are not in ../shared/cases/truth")
-)
+ABSENT = pytest.param(None, marks=pytest.mark.skip(reason="the published cases are not in ../shared/cases/truth"))
 OUR_NAMES = {"lambda": "rate", "xm": "minimum"}
 POWER = {"pdf": "(theta + 1) * x^theta", "support": [0, 1], "parameters": {"theta": [-1, "inf"]}}
 
@@ -32,9 +30,7 @@ def problem_for(case):
     }
 
 
-@pytest.mark.parametrize(
-    "path", sorted(FOLDER.glob("*.json")) or [ABSENT], ids=lambda path: path and path.stem
-)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.json")) or [ABSENT], ids=lambda path: path and path.stem)
 def test_a_published_result_holds_to_its_digits(path, tmp_path):
     case = json.loads(path.read_text(encoding="utf-8"))
     problem = {"id": "case", "text": "Data.", "data": case["data"], **problem_for(case)}

@@ -65,8 +65,7 @@ def test_unrounded_draws_are_rounded_before_anything_uses_them():
 
 def test_draws_depend_on_seed_student_and_problem_alone(tmp_path):
     first, second = (
-        {"id": name, "data": {"x": "normal(0, 1, 5)"}, "ask": [{"id": "m", "value": "sum(x)"}]}
-        for name in "ab"
+        {"id": name, "data": {"x": "normal(0, 1, 5)"}, "ask": [{"id": "m", "value": "sum(x)"}]} for name in "ab"
     )
 
     def data(problems, student, **keys):
@@ -92,7 +91,12 @@ def test_draws_depend_on_seed_student_and_problem_alone(tmp_path):
 
 
 def test_an_authors_name_hides_a_solvers_without_changing_its_steps(tmp_path):
-    problem = "{data: {n: 99, xbar: 0, x: [1, 2, 3, 4], y: [2, 4, 5, 7]}, solve: {ols: y ~ x}, define: {b1: 10 * b1}, ask: [n, b1, b0]}"
+    problem = """
+        data: {n: 99, xbar: 0, x: [1, 2, 3, 4], y: [2, 4, 5, 7]}
+        solve: {ols: y ~ x}
+        define: {b1: 10 * b1}
+        ask: [n, b1, b0]
+    """
     assert grader.solve(write_spec(tmp_path, problem)).as_dict()["problems"][0]["answers"] == {
         "n": "99",
         "b1": "16",
@@ -101,9 +105,7 @@ def test_an_authors_name_hides_a_solvers_without_changing_its_steps(tmp_path):
 
 
 def test_the_notes_example_reaches_its_line_by_way_of_eight_fifths(tmp_path):
-    spec = write_spec(
-        tmp_path, "{data: {x: [1, 2, 3, 4], y: [2, 4, 5, 7]}, solve: {ols: y ~ x}, ask: [b1, b0]}"
-    )
+    spec = write_spec(tmp_path, "{data: {x: [1, 2, 3, 4], y: [2, 4, 5, 7]}, solve: {ols: y ~ x}, ask: [b1, b0]}")
     output = run("solve", spec)
     assert "= 8/5 = 1.6" in output
     assert "= 0.5 + 1.6x" in output
@@ -117,12 +119,7 @@ def test_derivations_can_be_switched_off(tmp_path):
 
 
 def as_python(latex):
-    text = (
-        re.sub(r"\\left|\\right", "", latex)
-        .replace(r"\cdot", "*")
-        .replace(r"\times", "*")
-        .replace(r"\,", "*")
-    )
+    text = re.sub(r"\\left|\\right", "", latex).replace(r"\cdot", "*").replace(r"\times", "*").replace(r"\,", "*")
     while "{" in text:
         text = re.sub(r"\^\{([^{}]*)\}", r"**(\1)", text)
         text = re.sub(r"\\sqrt\{([^{}]*)\}", r"sqrt(\1)", text)
@@ -133,9 +130,7 @@ def as_python(latex):
 @pytest.mark.parametrize("student", range(12))
 def test_a_calculator_gives_each_printed_result_from_its_substitution(student):
     problems = json.loads(run("solve", BASELINE, "--student", student, "--json"))["problems"]
-    steps = [
-        step for problem in problems for step in problem["steps"] if step["substitution"] and step["result"]
-    ]
+    steps = [step for problem in problems for step in problem["steps"] if step["substitution"] and step["result"]]
     assert len(steps) > 10
     for step in steps:
         calculated = eval(as_python(step["substitution"]), {"sqrt": math.sqrt})
@@ -219,9 +214,7 @@ def test_a_csv_column_is_read_by_its_own_decimal_mark(tmp_path, cells, expected)
 
 def test_a_row_of_totals_is_not_taken_for_data(tmp_path):
     (tmp_path / "d.csv").write_text("Tree,x\nA,1\nB,2\nTotal,3\n")
-    assert "line 4" in run(
-        "solve", write_spec(tmp_path, "{csv: d.csv, ask: [{id: m, value: mean(x)}]}"), status=1
-    )
+    assert "line 4" in run("solve", write_spec(tmp_path, "{csv: d.csv, ask: [{id: m, value: mean(x)}]}"), status=1)
 
 
 def test_no_break_spaces_from_pasted_text_are_spaces(tmp_path):
@@ -254,7 +247,11 @@ def test_check_notices_slips_that_leave_a_spec_valid(tmp_path, problem, warning)
 
 
 def test_summaries_that_no_data_could_have_are_drawn_again():
-    problem = "{data: {n: 9, sxx: 50, syy: 50, sxy: 'integer(30, 70)'}, solve: {ols: y ~ x, given: [n, sxx, sxy, syy]}, ask: [b1]}"
+    problem = """
+        data: {n: 9, sxx: 50, syy: 50, sxy: 'integer(30, 70)'}
+        solve: {ols: y ~ x, given: [n, sxx, sxy, syy]}
+        ask: [b1]
+    """
     assert max(variant_of(problem, str(student)).data["sxy"] for student in range(20)) <= 50
 
 

@@ -79,7 +79,9 @@ def test_a_misspelt_section_gives_one_message():
 
 
 def test_scalars_stay_as_typed():
-    text = "\ufefftitle: no\nseed: 007\nproblems:\n- {id: 010, text: T, data: {a: 1e-3, b: 010, no: 0.1}, ask: [a, b, no]}"
+    text = (
+        "\ufefftitle: no\nseed: 007\nproblems:\n- {id: 010, text: T, data: {a: 1e-3, b: 010, no: 0.1}, ask: [a, b, no]}"
+    )
     spec = load_text(text)
     assert (spec.title, spec.seed, spec.problems[0].id) == ("no", "007", "010")
     assert {name: str(value) for name, value in spec.problems[0].recipe.draw().items()} == {
@@ -103,7 +105,7 @@ def test_scalars_stay_as_typed():
         ("{data: {x: 'normal(0, 1, 1e9)'}, ask: [{id: m, value: mean(x)}]}", "from 1 to 100,000"),
         ("{data: {a: 1}, text: 'Find $\\nosuch{a}$', ask: [a]}", "cannot be typeset"),
         (
-            "{data: {a: 1}, text: '{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}', ask: [a]}",
+            "{text: '{% for i in range(999) %}{% for j in range(999) %}{% endfor %}{% endfor %}', ask: [pi]}",
             "turns",
         ),
         ("{data: {a: 1}, text: '{{ \"a\" * 10**9 }}', ask: [a]}", "not a number"),

@@ -41,33 +41,24 @@ def answers_from_the_printed_data(sheet):
     values = [x.mean(), y.mean(), slope, intercept, intercept + slope * hours, np.corrcoef(x, y)[0, 1] ** 2]
     values += [weights.mean(), weights.var(), weights.var(ddof=1)]
     values += [times.mean(), times.mean() ** 2 / times.var(), times.var() / times.mean()]
-    return dict(
-        zip(["1a", "1b", "1c", "1d", "1e", "1f", "2a", "2b", "2c", "3a", "3b", "3c"], values, strict=True)
-    )
+    return dict(zip(["1a", "1b", "1c", "1d", "1e", "1f", "2a", "2b", "2c", "3a", "3b", "3c"], values, strict=True))
 
 
 def test_answers_worked_with_numpy_from_the_printed_sheets_get_full_marks(tmp_path):
     out = tmp_path / "hw"
     run("build", BASELINE, "--roster", write_roster(tmp_path, 30), "--out", out)
-    worked = {
-        f"s{n}": answers_from_the_printed_data(pdf_text(out / "sheets" / f"s{n}.pdf")) for n in range(1, 31)
-    }
+    worked = {f"s{n}": answers_from_the_printed_data(pdf_text(out / "sheets" / f"s{n}.pdf")) for n in range(1, 31)}
     assert len({str(each) for each in worked.values()}) == 30
     run("grade", out, write_answers(tmp_path / "right.csv", worked), "--no-pdf")
     assert {(row["score"], row["max_score"], row["status"]) for row in grades(out).values()} == {
         ("12", "12", "complete")
     }
 
-    off = {
-        student: {label: -3 * value - 500 for label, value in each.items()}
-        for student, each in worked.items()
-    }
+    off = {student: {label: -3 * value - 500 for label, value in each.items()} for student, each in worked.items()}
     run("grade", out, write_answers(tmp_path / "wrong.csv", off), "--no-pdf")
     assert {row["score"] for row in grades(out).values()} == {"0"}
 
-    slope = next(
-        row["answer"] for row in read_csv(out / "keys" / "answers.csv") if row["question"] == "line.b1"
-    )
+    slope = next(row["answer"] for row in read_csv(out / "keys" / "answers.csv") if row["question"] == "line.b1")
     assert slope in pdf_text(out / "keys" / "s1.pdf")
     assert slope not in pdf_text(out / "sheets" / "s1.pdf")
     assert {path.name for path in (out / "print").iterdir()} == {"sheets.pdf", "keys.pdf", "answers.pdf"}

@@ -87,9 +87,7 @@ def test_a_full_disk_gives_a_message_and_the_next_run_finishes(course):
 
 def test_commands_at_the_same_time_both_count(course):
     course.build(students=4)
-    files = [
-        write_answers(course.home / f"{student}.csv", {student: key}) for student, key in course.key.items()
-    ]
+    files = [write_answers(course.home / f"{student}.csv", {student: key}) for student, key in course.key.items()]
     processes = [start("grade", course.out, file, "--no-pdf") for file in files]
     assert [process.communicate() and process.returncode for process in processes] == [0] * 4
     assert {row["score"] for row in grades(course.out).values()} == {"3"}

@@ -33,9 +33,7 @@ def hand_back(course, path, **cells):
 def test_statuses_and_verdicts(course):
     course.build()
     key = course.key
-    course.grade(
-        {"s1": key["s1"] | {"p.b0": ""}, "s2": key["s2"] | {"p.xbar": "1 or 2", "p.b0": "=9999"}, "s3": {}}
-    )
+    course.grade({"s1": key["s1"] | {"p.b0": ""}, "s2": key["s2"] | {"p.xbar": "1 or 2", "p.b0": "=9999"}, "s3": {}})
     assert scores(course) == [("2", "complete"), ("1", "incomplete"), ("", "missing")]
     assert [row["verdict"] for row in marks(course.out).values()] == [
         "correct",
@@ -109,9 +107,7 @@ def test_a_folder_of_every_shape_with_one_bad_file(course):
     book.active.append(["s4", *map(float, key["s4"].values())])
     book.save(inbox / "wide.xlsx")
     with zipfile.ZipFile(inbox / "download.zip", "w") as archive:
-        archive.writestr(
-            "Student Number5_70314_assignsubmission_file/scan.pdf", filled(course, "s5", key["s5"])
-        )
+        archive.writestr("Student Number5_70314_assignsubmission_file/scan.pdf", filled(course, "s5", key["s5"]))
     shutil.copy(course.out / "sheets" / "s6.pdf", inbox / "untouched.pdf")
     (inbox / "broken.pdf").write_bytes(b"%PDF-1.7 cut short")
     run("grade", course.out, inbox, "--no-pdf")
@@ -167,9 +163,7 @@ def test_review_csv_can_be_filled_in_where_it_lies(course):
 def test_a_faulty_review_file_is_refused_whole(course):
     course.build(MANUAL)
     course.grade(course.key)
-    output = run(
-        "grade", course.out, hand_back(course, course.home / "mine.csv", points="7"), "--no-pdf", status=1
-    )
+    output = run("grade", course.out, hand_back(course, course.home / "mine.csv", points="7"), "--no-pdf", status=1)
     assert "mine.csv, row 2: '7' is not a number of points from 0 to 2" in output
 
 
@@ -230,9 +224,7 @@ def test_feedback_shows_solutions_only_for_what_was_missed_and_can_withhold_them
     course.grade({"s1": key | {"p.xbar": "<b>1/0", "p.b0": "1998/2"}})
     run("grade", course.out)
     text = pdf_text(feedback)
-    assert all(
-        words in text for words in ("<b>1/0", "1998/2", "999", "outside the accepted range", key["p.b0"])
-    )
+    assert all(words in text for words in ("<b>1/0", "1998/2", "999", "outside the accepted range", key["p.b0"]))
     run("grade", course.out, "--withhold-solutions")
     assert key["p.b0"] not in pdf_text(feedback)
     assert [path.name for path in feedback.parent.iterdir()] == ["s1.pdf"]
@@ -337,7 +329,7 @@ def test_a_class_that_agrees_against_the_key_is_mentioned(course):
 
 def test_an_authors_message_does_not_give_away_a_withheld_answer(course):
     course.build(
-        "{data: {a: 'integer(11, 99)'}, define: {b: a / 7}, ask: [{id: b, mistakes: [{value: 0, message: 'It is {{ b }}.'}]}]}"
+        "{data: {a: 11}, define: {b: a / 7}, ask: [{id: b, mistakes: [{value: 0, message: 'It is {{ b }}.'}]}]}"
     )
     course.grade({"s1": {"p.b": "0"}})
     run("grade", course.out, "--withhold-solutions")

@@ -21,18 +21,14 @@ EXPORTS = {
     ),
     "brightspace": ("brightspace_grades.csv", "OrgDefinedId", "#00123456", "Homework 1 Points Grade"),
 }
-OUT_OF_TEN = LINE.replace(
-    "[xbar, b1, b0]", "[{id: xbar, points: 2}, {id: b1, points: 5}, {id: b0, points: 3}]"
-)
+OUT_OF_TEN = LINE.replace("[xbar, b1, b0]", "[{id: xbar, points: 2}, {id: b1, points: 5}, {id: b0, points: 3}]")
 
 
 @pytest.fixture
 def send(smtp, monkeypatch):
     monkeypatch.setenv("GRADER_SMTP_PASSWORD", smtp.password)
     login = ["--host", smtp.host, "--port", smtp.port, "--user", smtp.user, "--from", "teacher@example.edu"]
-    return lambda out, *options, status=0: run(
-        "send", out, *options, *login, "--per-minute", 60_000, status=status
-    )
+    return lambda out, *options, status=0: run("send", out, *options, *login, "--per-minute", 60_000, status=status)
 
 
 def attachments(message):

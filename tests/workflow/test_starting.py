@@ -64,9 +64,7 @@ def test_every_phrase_on_paper_can_be_replaced(tmp_path):
     (tmp_path / "ru.yaml").write_text("")
     phrases = yaml.safe_load(run("phrases", spec))
     (tmp_path / "ru.yaml").write_text(
-        yaml.safe_dump(
-            {each: " ".join(["да", *re.findall(r"(?<![\w}])\{[a-z_]{3,}\}", each)]) for each in phrases}
-        )
+        yaml.safe_dump({each: " ".join(["да", *re.findall(r"(?<![\w}])\{[a-z_]{3,}\}", each)]) for each in phrases})
     )
     grader.build(spec, tmp_path / "hw", roster=[grader.Student("7", "Я")])
     (tmp_path / "7.txt").write_text("student_id: 7\n1a: 1 or 2\n1b: 999\n1e: 1\n")
@@ -78,12 +76,12 @@ def test_every_phrase_on_paper_can_be_replaced(tmp_path):
 
 
 def test_help_and_completion_load_nothing_heavy():
-    script = "import sys, grader.cli; print(sorted({'numpy', 'gmpy2', 'pydantic', 'yaml', 'jinja2'} & sys.modules.keys()))"
+    script = (
+        "import sys, grader.cli; print(sorted({'numpy', 'gmpy2', 'pydantic', 'yaml', 'jinja2'} & sys.modules.keys()))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
     typed = {"_GRADER_COMPLETE": "complete_bash", "COMP_WORDS": "grader pre", "COMP_CWORD": "1"}
-    assert subprocess.check_output([sys.executable, "-m", "grader"], env=typed, text=True).split() == [
-        "preview"
-    ]
+    assert subprocess.check_output([sys.executable, "-m", "grader"], env=typed, text=True).split() == ["preview"]
 
 
 def test_every_public_name_loads():
@@ -99,7 +97,8 @@ def test_the_demo_runs_from_the_wheel_alone(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("stats_grader-*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    script = "import grader; grader.init('new'); grader.preview('new/homework.yaml'); grader.demo('demo', pdf=False); print(grader.__file__)"
+    script = "import grader; grader.init('new'); grader.preview('new/homework.yaml')\n"
+    script += "grader.demo('demo', pdf=False); print(grader.__file__)"
     output = subprocess.check_output(
         [sys.executable, "-c", script], cwd=tmp_path, env={"PYTHONPATH": "site"}, text=True
     )

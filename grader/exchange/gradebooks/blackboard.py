@@ -19,9 +19,7 @@ def write(transfer: Transfer) -> bytes:
     columns = [Column(h[0], h["title"], index, _points(h["points"])) for index, h in headings.items() if h]
     column = transfer.choose(columns) or Column(transfer.new_title, transfer.new_title)
     if column.index is None:
-        transfer.notes.append(
-            "Blackboard makes a new column a text column (Original) or worth 100 points (Ultra)."
-        )
+        transfer.notes.append("Blackboard makes a new column a text column (Original) or worth 100 points (Ultra).")
     elif (heading := headings[column.index]) and heading["shown"] in _NOT_POINTS:
         raise GraderError(
             f"{export.table.name}: the column “{column.title}” is shown as {heading['shown']}, "

@@ -4,15 +4,11 @@ import re
 
 from grader.exchange.gradebooks.common import Column, Transfer, import_file, number
 
-_GRADE_COLUMN = re.compile(
-    r"(?P<heading>(?P<title>.+) Points Grade)(?: <.*?MaxPoints:(?P<points>[\d.,]+).*>| <.*>)?"
-)
+_GRADE_COLUMN = re.compile(r"(?P<heading>(?P<title>.+) Points Grade)(?: <.*?MaxPoints:(?P<points>[\d.,]+).*>| <.*>)?")
 
 
 def write(transfer: Transfer) -> bytes:
-    transfer.keep_identified(
-        (e for e in transfer.entries if e.school_id or e.listed.login), "OrgDefinedId or Username"
-    )
+    transfer.keep_identified((e for e in transfer.entries if e.school_id or e.listed.login), "OrgDefinedId or Username")
     columns = [
         Column(found["heading"], found["title"], index, number(found["points"] or ""))
         for index, heading in enumerate(transfer.export.table.header)

@@ -15,15 +15,9 @@ _RESERVED = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Sc
 def write(transfer: Transfer) -> bytes:
     column = transfer.choose(_columns(transfer)) or Column(transfer.new_title, transfer.new_title)
     if reserved := _RESERVED.search(column.heading):
-        raise GraderError(
-            f"Canvas ignores a column whose title holds “{reserved[0]}”. Give it another title."
-        )
+        raise GraderError(f"Canvas ignores a column whose title holds “{reserved[0]}”. Give it another title.")
     transfer.keep_identified(
-        (
-            e
-            for e in transfer.entries
-            if e.listed.canvas_id or e.school_id or e.listed.login or e.listed.email
-        ),
+        (e for e in transfer.entries if e.listed.canvas_id or e.school_id or e.listed.login or e.listed.email),
         "Canvas ID, SIS User ID or login",
     )
     rows = [[*_IDENTITY, column.heading]]
@@ -34,9 +28,7 @@ def write(transfer: Transfer) -> bytes:
         listed = entry.listed
         # Where no id matches, Canvas takes the first student with the name.
         name = listed.sort_name if listed.canvas_id or namesakes[listed.sort_name] == 1 else ""
-        rows.append(
-            [name, listed.canvas_id, entry.school_id, listed.login or listed.email, listed.section, grade]
-        )
+        rows.append([name, listed.canvas_id, entry.school_id, listed.login or listed.email, listed.section, grade])
     return import_file(rows)
 
 

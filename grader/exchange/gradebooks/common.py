@@ -54,9 +54,7 @@ class Transfer:
         """The export's column for this assignment, or None where a new one is needed."""
         sought = self.wanted or self.title
         fitting = [column for column in columns if column.heading == sought] or [
-            column
-            for column in columns
-            if heading_key(sought) in map(heading_key, (column.title, column.heading))
+            column for column in columns if heading_key(sought) in map(heading_key, (column.title, column.heading))
         ]
         if not fitting and not self.wanted:
             fitting = [column for column in columns if _alike(column.title, sought)]
@@ -133,9 +131,7 @@ def match_entries(export: ClassList, directory: Directory) -> list[Entry]:
     """The export's rows that belong to our students. Names play no part."""
     entries: dict[str, Entry] = {}
     for row, listed in export.entries:
-        ids = tuple(
-            text for role in ("id", "login", "email") for text in values(row.cells, export.roles, role)
-        )
+        ids = tuple(text for role in ("id", "login", "email") for text in values(row.cells, export.roles, role))
         found = directory.match(Claims(ids=ids, canvas_id=listed.canvas_id, moodle_id=listed.moodle_id))
         if not isinstance(found, Match):
             continue

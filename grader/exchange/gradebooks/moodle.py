@@ -19,22 +19,16 @@ def _worksheet(transfer: Transfer) -> bytes:
     if index is None and transfer.wanted:
         index = table.column(transfer.wanted)
     if index is None:
-        raise GraderError(
-            f"{table.name} has no Grade column. Name the one to fill: {'; '.join(table.header)}."
-        )
+        raise GraderError(f"{table.name} has no Grade column. Name the one to fill: {'; '.join(table.header)}.")
     # The maximum is the next column, in any language.
     maximum = number("".join(transfer.export.entries[0][0].cells[index + 1 : index + 2]))
     if table.column("Scale") is not None:
-        raise GraderError(
-            f"{table.name}: the assignment is graded on a scale. Set it to points and download again."
-        )
+        raise GraderError(f"{table.name}: the assignment is graded on a scale. Set it to points and download again.")
     if (changeable := table.column("Grade can be changed")) is not None:
         locked = [entry for entry in transfer.entries if entry.row.cells[changeable].casefold() == "no"]
         transfer.note_about(locked, "Locked in Moodle, and left so")
         transfer.locked = {entry.student_id for entry in locked}
-    grades = {
-        entry.row.line: grade for entry, grade in transfer.grades(Column("Grade", "Grade", index, maximum))
-    }
+    grades = {entry.row.line: grade for entry, grade in transfer.grades(Column("Grade", "Grade", index, maximum))}
     transfer.notes.append(
         f"Upload it to the assignment that {table.name} came from. Any other skips its rows without a word."
     )

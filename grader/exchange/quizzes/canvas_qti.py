@@ -23,9 +23,7 @@ def canvas_qti(quiz: Quiz) -> tuple[bytes, list[str]]:
         files |= variant.stem.files
         for part in variant.parts:
             files |= (part.prompt + part.lone_solution).files
-    groups = [
-        _group(quiz, pool, place) for pool in quiz.pools for place in range(len(pool.variants[0].parts))
-    ]
+    groups = [_group(quiz, pool, place) for pool in quiz.pools for place in range(len(pool.variants[0].parts))]
     assessment = element(
         "assessment", element("section", *groups, ident="root_section"), ident=quiz.ident, title=quiz.title
     )
@@ -136,9 +134,7 @@ def _item(ident: str, title: str, text: Html, part: Part) -> Element:
     show_solution = element("displayfeedback", feedbacktype="Response", linkrefid="general_fb")
     full_marks = element("setvar", "100", action="Set", varname="SCORE")
     conditions = [
-        element(
-            "respcondition", element("conditionvar", element("other")), show_solution, **{"continue": "Yes"}
-        ),
+        element("respcondition", element("conditionvar", element("other")), show_solution, **{"continue": "Yes"}),
         *(element("respcondition", test, full_marks, **{"continue": "No"}) for test in tests),
     ]
     return element(
@@ -181,18 +177,14 @@ def _settings(quiz: Quiz) -> Element:
         "title": quiz.title,
         "description": quiz.instructions.with_files_at(_ADDRESS),
         "quiz_type": "assignment",
-        "points_possible": decimal(
-            sum(part.points for pool in quiz.pools for part in pool.variants[0].parts)
-        ),
+        "points_possible": decimal(sum(part.points for pool in quiz.pools for part in pool.variants[0].parts)),
         "allowed_attempts": "1",
         "scoring_policy": "keep_highest",
         "shuffle_answers": "false",
         "show_correct_answers": "true",
     }
     children = [element(name, value) for name, value in settings.items()]
-    return element(
-        "quiz", *children, identifier=quiz.ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0"
-    )
+    return element("quiz", *children, identifier=quiz.ident, xmlns="http://canvas.instructure.com/xsd/cccv1p0")
 
 
 def _manifest(ident: str, questions: str, settings: str, files: Mapping[str, bytes]) -> Element:

@@ -30,10 +30,7 @@ def moodle_xml(quiz: Quiz) -> tuple[bytes, list[str]]:
 
 
 def _notes(quiz: Quiz) -> Iterator[str]:
-    marks = [
-        f"{decimal(sum(part.points for part in pool.variants[0].parts))} for '{pool.name}'"
-        for pool in quiz.pools
-    ]
+    marks = [f"{decimal(sum(part.points for part in pool.variants[0].parts))} for '{pool.name}'" for pool in quiz.pools]
     yield f"In the quiz, add one random question from each category, and set its mark: {', '.join(marks)}."
     if scaled := [f"by {_scale(pool)} in '{pool.name}'" for pool in quiz.pools if _scale(pool) > 1]:
         yield f"Moodle's weights are whole numbers, so points are multiplied {', '.join(scaled)}."
@@ -58,9 +55,7 @@ def _html(tag: str, html: Html) -> Element:
         element("file", base64.b64encode(content).decode(), name=name, path="/", encoding="base64")
         for name, content in html.files.items()
     ]
-    text = re.sub(
-        r'(href="@@PLUGINFILE@@/[^"]+)', r"\1?forcedownload=1", html.with_files_at("@@PLUGINFILE@@/")
-    )
+    text = re.sub(r'(href="@@PLUGINFILE@@/[^"]+)', r"\1?forcedownload=1", html.with_files_at("@@PLUGINFILE@@/"))
     return element(tag, element("text", text), *files, format="html")
 
 

@@ -37,9 +37,7 @@ _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".ods"}
 _PLAIN_SUFFIXES = {".txt", ".text", ".md", ".dat", ""}
 
 
-def read_submissions(
-    paths: Sequence[Path], questions: Sequence[QuestionName], options: ReadOptions
-) -> Iterator[Item]:
+def read_submissions(paths: Sequence[Path], questions: Sequence[QuestionName], options: ReadOptions) -> Iterator[Item]:
     check_roles(options.columns)
     known = Questions(questions)
     for path in paths:

@@ -77,9 +77,7 @@ class Upload:
     @cached_property
     def digest(self) -> str:
         # A copy of a classmate's file, uploaded from another account, is another submission.
-        return digest_of(
-            hashlib.sha256(self.content).hexdigest(), self.claims.canvas_id, self.claims.moodle_id
-        )
+        return digest_of(hashlib.sha256(self.content).hexdigest(), self.claims.canvas_id, self.claims.moodle_id)
 
     def digest_for(self, claims: Claims) -> str:
         """Two students' files can be alike but for their names, which then have to count."""

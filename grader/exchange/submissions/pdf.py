@@ -45,9 +45,7 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
         if has_markup and isinstance(item, Submission):
             blank = {questions.find(key) for key, _ in fields} - {None, *item.answers}
             if blank:
-                reason = (
-                    f"some boxes are empty, and there is writing on the page that was not read. {_REMEDY}"
-                )
+                reason = f"some boxes are empty, and there is writing on the page that was not read. {_REMEDY}"
                 yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.claims)
 
 
@@ -55,9 +53,7 @@ def _form(upload: Upload) -> tuple[list[Entry], bool]:
     """Every field's name and value, and whether anything was written over the pages."""
     with pikepdf.open(io.BytesIO(upload.content)) as pdf:
         if len(pdf.pages) > limits.PDF_PAGES:
-            raise GraderError(
-                f"{upload.source} has over {limits.PDF_PAGES} pages. Give one PDF for each student."
-            )
+            raise GraderError(f"{upload.source} has over {limits.PDF_PAGES} pages. Give one PDF for each student.")
         annotations = [note for page in pdf.pages for note in _dictionaries(page.obj.get("/Annots"))]
         # Some viewers drop fields from the form's list and keep their widgets, and others do the reverse.
         widgets = [note for note in annotations if note.get("/Subtype") == "/Widget"]
@@ -91,9 +87,7 @@ def _text(value: pikepdf.Object) -> str:
         value = pikepdf.String(value.read_bytes())
     if isinstance(value, pikepdf.Name):
         return "" if value == "/Off" else str(value)[1:]
-    return (
-        "" if isinstance(value, pikepdf.Dictionary) else str(value).replace("\r\n", "\n").replace("\r", "\n")
-    )
+    return "" if isinstance(value, pikepdf.Dictionary) else str(value).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _printed_codes(content: bytes) -> tuple[str, ...]:

@@ -70,9 +70,7 @@ class AnswerTable:
         self.outer = replace(upload.claims, file_names=()) if self.names_students else upload.claims
         self.sheet = table.name.removeprefix(upload.source)
         self.filled = [row for row in table.rows if not row.is_empty]
-        self.order = date_order(
-            (value(row.cells, self.roles, "time") for row in self.filled), options.date_order
-        )
+        self.order = date_order((value(row.cells, self.roles, "time") for row in self.filled), options.date_order)
 
     def items(self) -> Iterator[Item]:
         table = self.table

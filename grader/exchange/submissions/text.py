@@ -101,9 +101,7 @@ def _json_entries(text: str, source: str) -> list[Entry]:
         # Trailing commas, single quotes and bare keys are all YAML.
         if entries := _yaml_entries(text, source):
             return entries
-        raise GraderError(
-            f"{source}, line {error.lineno}: this is not JSON ({error.msg}). Correct it."
-        ) from error
+        raise GraderError(f"{source}, line {error.lineno}: this is not JSON ({error.msg}). Correct it.") from error
     except RecursionError as error:
         raise GraderError(f"{source} is nested too deeply to be a file of answers.") from error
 
@@ -117,9 +115,7 @@ def _yaml_entries(text: str, source: str) -> list[Entry] | None:
 
     def plain(node: yaml.Node) -> object:
         if next(visits, None) is None:
-            raise GraderError(
-                f"{source} has over {_MOST_ENTRIES:,} entries, too many for one student's answers."
-            )
+            raise GraderError(f"{source} has over {_MOST_ENTRIES:,} entries, too many for one student's answers.")
         if isinstance(node, yaml.MappingNode):
             return _Pairs((plain(key), plain(item)) for key, item in node.value)
         if isinstance(node, yaml.SequenceNode):

@@ -11,9 +11,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)")
 # A date cell that lost its format: days since the epoch of spreadsheets.
 _SERIAL = re.compile(r"[45]\d{4}(?:[.,]\d+)?")
 _SERIAL_EPOCH = datetime(1899, 12, 30)
-_CLOCK = re.compile(
-    r"(?:[T,\s]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,6})\d*)?)?\s*(?:([AP])\.?M\.?)?)?", re.I
-)
+_CLOCK = re.compile(r"(?:[T,\s]+(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,6})\d*)?)?\s*(?:([AP])\.?M\.?)?)?", re.I)
 _START_OF_CLOCK = re.compile(r"[,\s]+(?:at\s+)?(?=\d\d?:\d\d)|$")
 _OFFSET = re.compile(r"(?:GMT|UTC)?\s*([-+−])(\d\d?):?(\d\d)?")
 # Abbreviations with several meanings (CST, IST, BST) are understood only as the assignment's own zone.

@@ -25,9 +25,7 @@ Found = Upload | Unusable | Skipped
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_")
 _CANVAS = re.compile(r"(?P<name>[^\W\d]\w*?)(?P<late>_LATE)?_(?P<id>\d+)_(?:\d+_.|(?:text|link)\.html$)")
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_")
-_CLUTTER = re.compile(
-    r"\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|__MACOSX|\.git.*", re.IGNORECASE
-)
+_CLUTTER = re.compile(r"\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|__MACOSX|\.git.*", re.IGNORECASE)
 _ZIPPED_DOCUMENTS = {".docx", ".pptx", ".odt", ".odp", ".pages", ".numbers", ".xlsx", ".xlsb", ".ods"}
 _UTF8_NAMES = 0x800
 
@@ -133,9 +131,7 @@ def _named(path: str, source: str) -> Upload:
     claims = Claims(file_names=(place.stem, place.parent.name.removesuffix(".zip")))
     for part in place.parts:
         if moodle := _MOODLE.match(part):
-            return Upload(
-                source, b"", replace(claims, moodle_id=moodle["id"], uploader=moodle["name"]), False
-            )
+            return Upload(source, b"", replace(claims, moodle_id=moodle["id"], uploader=moodle["name"]), False)
         if anonymous := _CANVAS_ANONYMOUS.match(part):
             return Upload(source, b"", claims, bool(anonymous["late"]))
         if "." in part and (canvas := _CANVAS.match(part)) and not _is_dated(part):

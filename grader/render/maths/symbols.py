@@ -103,9 +103,7 @@ def symbols() -> dict[str, tuple[str, str]]:
                 aliases.setdefault(remark.split()[1], symbol)
     for kind, pairs in _AMSMATH.items():
         entries = pairs.split()
-        table |= {
-            name: (character, kind) for name, character in zip(entries[::2], entries[1::2], strict=True)
-        }
+        table |= {name: (character, kind) for name, character in zip(entries[::2], entries[1::2], strict=True)}
     return aliases | table
 
 

@@ -119,9 +119,7 @@ def _symbol(token: str, style: Style) -> Atom:
         raise LatexError(f"{token} is not a known command")
     text, kind = kinds.symbols().get(token, (token, ORDINARY))
     if kind == OPERATOR:
-        return Atom(
-            kind, shapes.large_operator(text, style), style.level == DISPLAY and not "∫" <= text <= "∳"
-        )
+        return Atom(kind, shapes.large_operator(text, style), style.level == DISPLAY and not "∫" <= text <= "∳")
     return Atom(kind, shapes.character(kinds.styled(text, style.alphabet), style.level))
 
 
@@ -197,9 +195,7 @@ def _command(name: str, reader: Reader, style: Style) -> Atom | None:
         case "bmod" | "mod":
             return Atom(BINARY, _text(("mod",), fonts.REGULAR, style))
         case "pmod":
-            return Atom(
-                ORDINARY, typeset((r"\quad", "(", r"\mod", r"\;", *reader.argument(name), ")"), style)
-            )
+            return Atom(ORDINARY, typeset((r"\quad", "(", r"\mod", r"\;", *reader.argument(name), ")"), style))
         case "tag":
             return Atom(ORDINARY, _text((r"\qquad", "(", *reader.argument(name), ")"), fonts.REGULAR, style))
         case "label" | "color" | "textcolor":  # Pages are black and white, and have no references.

@@ -38,11 +38,7 @@ UNIFORM = Distribution(
             needs=NOT_ALL_ZERO,
         ),
     ),
-    mom=(
-        Fit(
-            (Estimate("theta", "2 * xbar", accuracy=Accuracy("0", "theta^2 / (3 * n)")),), needs=NOT_ALL_ZERO
-        ),
-    ),
+    mom=(Fit((Estimate("theta", "2 * xbar", accuracy=Accuracy("0", "theta^2 / (3 * n)")),), needs=NOT_ALL_ZERO),),
     slips=(
         Slip(
             "mean for the upper end",
@@ -116,9 +112,7 @@ PARETO = Distribution(
             needs=VARIED,
         ),
         Fit((Estimate("shape", "xbar / (xbar - minimum)"),), needs=_ABOVE_MINIMUM),
-        Fit(
-            (_MINIMUM_FROM_MEAN,), needs={"shape > 1": "with a shape of 1 or less there is no mean to match"}
-        ),
+        Fit((_MINIMUM_FROM_MEAN,), needs={"shape > 1": "with a shape of 1 or less there is no mean to match"}),
     ),
     convention=f"The density is `{_PARETO_DENSITY}` for `x >= minimum`, with shape `shape`.",
     draw_arguments=("shape", "minimum"),

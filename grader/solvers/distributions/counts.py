@@ -40,9 +40,7 @@ BERNOULLI = Distribution(
     moments={"mean": "p"},
     mle=_BERNOULLI_FITS,
     mom=_BERNOULLI_FITS,
-    slips=(
-        Slip("failures for successes", "This is the share of failures. Count the ones.", {"p": "1 - xbar"}),
-    ),
+    slips=(Slip("failures for successes", "This is the share of failures. Count the ones.", {"p": "1 - xbar"}),),
     draw_arguments=("p",),
     sampler=lambda rng, p, size: rng.binomial(1, p, size),
     drawable=lambda p: (p >= 0) & (p <= 1),

@@ -166,9 +166,7 @@ class Distribution:
         """A number, or an array if there is a size or an argument is one. It raises ValueError."""
         import numpy
 
-        if not all(numpy.all(numpy.isfinite(each)) for each in arguments) or not numpy.all(
-            self.drawable(*arguments)
-        ):
+        if not all(numpy.all(numpy.isfinite(each)) for each in arguments) or not numpy.all(self.drawable(*arguments)):
             call = f"{self.name}({', '.join(self.draw_arguments)})"
             raise ValueError(f"{call} needs {self.draw_rule or 'finite arguments'}")
         shape = numpy.broadcast_shapes(*map(numpy.shape, arguments))

@@ -174,9 +174,7 @@ GAMMA = Distribution(
     draw_rule="a positive shape and scale",
 )
 
-_GAMMA_RATE = Estimate(
-    "rate", "shape / xbar", also=("n * shape / sum_x",), standard_error="rate / sqrt(n * shape)"
-)
+_GAMMA_RATE = Estimate("rate", "shape / xbar", also=("n * shape / sum_x",), standard_error="rate / sqrt(n * shape)")
 
 GAMMA_BY_RATE = replace(
     GAMMA,

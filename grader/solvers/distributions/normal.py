@@ -28,9 +28,7 @@ def _about_mu(value: str) -> Estimate:
 
 
 def _off_mu(value: str) -> dict[str, str]:
-    return {
-        f"sum(({value} - mu)^2) > 0": "no value differs from the known mean, so the variance would be zero"
-    }
+    return {f"sum(({value} - mu)^2) > 0": "no value differs from the known mean, so the variance would be zero"}
 
 
 def _likelihood_fits(value: str, mean: str, variance: str, jacobian: str) -> tuple[Fit, ...]:
@@ -135,9 +133,7 @@ LOGNORMAL = replace(
     mom=(
         Fit(
             (
-                Estimate(
-                    "sigma2", "ln(1 + variance / xbar^2)", also=("ln(variance + xbar^2) - 2 * ln(xbar)",)
-                ),
+                Estimate("sigma2", "ln(1 + variance / xbar^2)", also=("ln(variance + xbar^2) - 2 * ln(xbar)",)),
                 replace(_MU_FROM_MEAN, also=("2 * ln(xbar) - ln(variance + xbar^2) / 2",)),
             ),
             algebra=("Dividing the variance by the squared mean leaves `exp(sigma2) - 1`.",),
@@ -147,11 +143,7 @@ LOGNORMAL = replace(
         Fit((_MU_FROM_MEAN,)),
         Fit((Estimate("sigma2", "2 * (ln(xbar) - mu)"),)),
     ),
-    restated=(
-        replace(
-            NORMAL.restated[0], parameter=replace(_SIGMA, noun="the standard deviation of the logarithm")
-        ),
-    ),
+    restated=(replace(NORMAL.restated[0], parameter=replace(_SIGMA, noun="the standard deviation of the logarithm")),),
     slips=(
         Slip(
             "logarithm of the mean",

@@ -59,6 +59,4 @@ def _state_conventions(steps: MethodSteps) -> None:
 def _unfolded(working: Working, key: str) -> Expr:
     """In terms of the sample alone, to tell whether the two methods agree."""
     formula = working.quantities[key].formula
-    return formula.bind(
-        {name: _unfolded(working, name) for name in formula.names if name in working.quantities}
-    )
+    return formula.bind({name: _unfolded(working, name) for name in formula.names if name in working.quantities})

@@ -43,9 +43,7 @@ def add_curve(steps: MethodSteps) -> None:
         if len(points) > 2 and math.isfinite(top):
             foot = best, min(each for _, each in points)
             yield Prose(caption)
-            yield Plot(
-                f"${parameter.symbol}$", r"$\ell$", ((best, top),), tuple(points), ((foot, (best, top)),)
-            )
+            yield Plot(f"${parameter.symbol}$", r"$\ell$", ((best, top),), tuple(points), ((foot, (best, top)),))
 
     steps.exhibit(" ".join(steps.fit.parameters), plot)
 

@@ -52,9 +52,7 @@ class MethodSteps(ModelSteps):
 
 
 def _accented(symbol: str, accent: str) -> str:
-    cut = min(
-        (symbol.index(mark) for mark in "^_" if mark in symbol and "mathrm" not in symbol), default=None
-    )
+    cut = min((symbol.index(mark) for mark in "^_" if mark in symbol and "mathrm" not in symbol), default=None)
     return f"{accent}{{{symbol[:cut]}}}{symbol[cut:] if cut else ''}"
 
 

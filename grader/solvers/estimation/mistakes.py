@@ -58,9 +58,7 @@ def _add_common_logarithms(steps: MethodSteps, formulas: dict[str, str]) -> None
         for name, formula in candidates.items()
         if formula and "ln" in parse(formula).calls()
     }
-    steps.mistake(
-        "log10 for ln", "This uses logarithms to base 10. Use natural logarithms, the ln key.", **wrong
-    )
+    steps.mistake("log10 for ln", "This uses logarithms to base 10. Use natural logarithms, the ln key.", **wrong)
 
 
 def _add_spread(steps: MethodSteps, variance: str) -> None:

@@ -55,9 +55,7 @@ def _column(working: Working, request: Request, key: str, text: object) -> Expr:
     formula = request.formula(key, text) if isinstance(text, str) else None
     if formula is None or working.kind_of(formula) != "column":
         columns = ", ".join(sorted(request.columns)) or "none yet. Write even one value as a list: [13]"
-        raise SolveError(
-            key, f"'{str(text).strip()}' is not a column of values. The data's columns: {columns}"
-        )
+        raise SolveError(key, f"'{str(text).strip()}' is not a column of values. The data's columns: {columns}")
     return formula
 
 
@@ -69,9 +67,7 @@ def _read(working: Working, request: Request, key: str) -> tuple[Expr, str, dict
     before, *pairs = re.split(rf"(?:^|,)\s*({NAME})\s*=(?!=)", parts[3] or "")
     names = pairs[::2]
     if before.strip() or len(set(names)) < len(names):
-        raise SolveError(
-            key, "name each known parameter once, as in normal(mu=0), and leave out those to be estimated"
-        )
+        raise SolveError(key, "name each known parameter once, as in normal(mu=0), and leave out those to be estimated")
     known = {name: request.number(key, value) for name, value in zip(names, pairs[1::2], strict=True)}
     return _column(working, request, key, parts[1]), parts[2], known
 
@@ -81,10 +77,7 @@ def _distribution(request: Request, key: str, name: str, known: Mapping[str, Exp
     distribution = own if isinstance(own, Distribution) else BUILT_IN.get(name.lower())
     if distribution is None:
         names = [*BUILT_IN, *request.distributions]
-        hint = (
-            did_you_mean(name, names)
-            or f" Choose from {', '.join(names)}, or declare it under distributions."
-        )
+        hint = did_you_mean(name, names) or f" Choose from {', '.join(names)}, or declare it under distributions."
         raise SolveError(key, f"there is no distribution '{name}'.{hint}")
     option, forms = ("", {}) if own else VARIANTS.get(distribution.name, ("", {}))
     for other in ("by", "from"):

@@ -39,9 +39,7 @@ def _add_columns(steps: ModelSteps) -> None:
     else:
         steps.add("freq", frequencies, "f_i", exact=True, silent=True, summary=True)
         steps.require("count(freq) == count(x)", "the values and their frequencies differ in number")
-        steps.require(
-            "freq >= 0 and freq == floor(freq)", "a frequency is not a whole number, or is negative"
-        )
+        steps.require("freq >= 0 and freq == floor(freq)", "a frequency is not a whole number, or is negative")
         steps.require("n > 0", "every frequency is zero")
         why = "Each value ${entry}$ occurs $f_i$ times, so it counts $f_i$ times in every sum."
         steps.blanks["entry"] = steps.symbols["x"]

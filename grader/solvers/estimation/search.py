@@ -69,9 +69,7 @@ class _Search(Expr):
         if self.coordinate is None:
             return Number(height(point))
         if not is_interior:
-            raise Undefined(
-                "the fit improves towards an end of the parameter's range: there is no interior solution"
-            )
+            raise Undefined("the fit improves towards an end of the parameter's range: there is no interior solution")
         return Number(_rounded(height, point)[self.coordinate])
 
 
@@ -100,11 +98,7 @@ def _climb(height: _Height, axes: list[_Axis], landmarks: list[float]) -> tuple[
 
     def at(places: Sequence[float]) -> float:
         is_outside = max(map(abs, places)) > 2 * _REACH
-        return (
-            -math.inf
-            if is_outside
-            else height([axis.value(each) for axis, each in zip(axes, places, strict=True)])
-        )
+        return -math.inf if is_outside else height([axis.value(each) for axis, each in zip(axes, places, strict=True)])
 
     stride = 2 * _REACH / _GRID[len(axes)]
     even = [stride * count - _REACH for count in range(_GRID[len(axes)] + 1)]

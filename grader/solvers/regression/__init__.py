@@ -12,9 +12,7 @@ from grader.solvers.steps import Request, SolveError, Steps
 from grader.working.graph import Working
 
 OPTIONS = ("at", "level", "given")
-_GIVEN = (
-    "n xbar ybar sx sy r sxx sxy syy sum_x sum_y sum_x2 sum_xy sum_y2 cov var_x var_y b0 b1 sse ssr sst s r2"
-)
+_GIVEN = "n xbar ybar sx sy r sxx sxy syy sum_x sum_y sum_x2 sum_xy sum_y2 cov var_x var_y b0 b1 sse ssr sst s r2"
 _POSSIBLE = {
     "sxx >= 0": "Sxx would be negative",
     "syy >= 0": "Syy would be negative",
@@ -60,10 +58,8 @@ def _add_columns(steps: Steps, model: Model, has_columns: bool) -> dict[str, str
         letters[short] = own[short] if is_letter else stand_in
         steps.blanks[{"y": "response", "x": "predictor"}.get(short, f"term{short[1:]}")] = f"${written}$"
         if has_columns:
-            why = "" if short in own else "Transform the data first."
-            steps.add(
-                short, column, symbol_for(letters[short], True), why=why, silent=is_letter, summary=True
-            )
+            why = "" if short in own else "Work out this column from the data."
+            steps.add(short, column, symbol_for(letters[short], True), why=why, silent=is_letter, summary=True)
     return letters
 
 
@@ -100,9 +96,7 @@ def _point(steps: Steps, request: Request, model: Model) -> list[Expr]:
 def _give(steps: Steps, request: Request, model: Model) -> None:
     given = request.options["given"]
     if not isinstance(given, list) or len(model.terms) > 1:
-        raise SolveError(
-            "given", "list the summaries of a model with one predictor: [n, xbar, ybar, sx, sy, r]"
-        )
+        raise SolveError("given", "list the summaries of a model with one predictor: [n, xbar, ybar, sx, sy, r]")
     spellings = {name.replace("_", ""): name for name in _GIVEN.split()} | {
         "sumxx": "sum_x2",
         "sumyy": "sum_y2",

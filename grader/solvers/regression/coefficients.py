@@ -27,17 +27,13 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
         steps.blanks |= {"x_i": symbol_for(x, True), "x_bar": symbol_for(f"{x}bar")}
         steps.blanks["slope"] = r"\frac{S_{%s%s}}{S_{%s%s}}" % tuple(map(symbol_for, (x, y, x, x)))  # noqa: UP031
         is_renamed = (model.terms[0], model.response) != (Name(x), Name(y))
-        naming = [
-            "Write ${x_i}$ for the values of {predictor}, and ${y_i}$ for those of {response}."
-        ] * is_renamed
+        naming = ["Write ${x_i}$ for the values of {predictor}, and ${y_i}$ for those of {response}."] * is_renamed
         (_add_line if model.has_intercept else _add_through_origin)(steps, naming)
     steps.add(
         "fitted", combination(model, predictors(model)), symbol_for(f"{y}hat", True), "The fitted value",
         "A fitted value is what the model predicts for an observation.",
     )  # fmt: skip
-    steps.add(
-        "residual", "y - fitted", "e_i", "The residual", "A residual is the observed less the fitted value."
-    )
+    steps.add("residual", "y - fitted", "e_i", "The residual", "A residual is the observed less the fitted value.")
 
 
 def _add_line(steps: Steps, naming: list[str]) -> None:
@@ -89,8 +85,7 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
         r"Stack the observations in the rows of the design matrix $\mathbf{X}$. Least squares minimizes",
         r"$$Q(\boldsymbol\beta) = ({vector} - \mathbf{X}\boldsymbol\beta)^{\mathsf T}"
         r"({vector} - \mathbf{X}\boldsymbol\beta)",
-        "$Q$ is a bowl that opens upward, so it is least where its gradient is zero. "
-        "These are the normal equations:",
+        "$Q$ is a bowl that opens upward, so it is least where its gradient is zero. These are the normal equations:",
         r"$$-2\,\mathbf{X}^{\mathsf T}({vector} - \mathbf{X}\boldsymbol\beta) = \mathbf{0}"
         r"\quad \Rightarrow \quad {gram}\,\hat{\boldsymbol\beta} = {cross}",
     )

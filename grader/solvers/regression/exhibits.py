@@ -48,9 +48,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
             x = min(xs) + (max(xs) - min(xs)) * place / count
             scope = Scope({across[0]: x}, display.evaluation)
             heights = [1] * model.has_intercept + [term.evaluate(scope) for term in model.terms]
-            height = sum(
-                value(steps.key(f"b{j}")) * each for j, each in zip(model.numbers, heights, strict=True)
-            )
+            height = sum(value(steps.key(f"b{j}")) * each for j, each in zip(model.numbers, heights, strict=True))
             curve.append((float(x), float(height)))
         points = tuple((float(x), float(y)) for x, y in zip(xs, ys, strict=True))
         dashes = tuple((point, (point[0], float(each))) for point, each in zip(points, fitted, strict=True))
@@ -70,10 +68,6 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
     coefficients = " ".join(f"b{number}" for number in model.numbers)
     steps.exhibit(coefficients, equation)
     # A term such as x - mean(x) has no value at a single point.
-    if (
-        has_columns
-        and len(across) == 1
-        and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms)
-    ):
+    if has_columns and len(across) == 1 and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms):
         steps.exhibit(coefficients, plot)
     steps.exhibit("f", anova)

@@ -31,9 +31,10 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
     else:
         total, why = "sum_y2", "Without an intercept, the total sum of squares is taken about zero."
         explained = ["b1 * sum_xy", "b1^2 * sum_x2"] * is_single + ["sum(fitted^2)"]
-        steps.working.conventions.append(steps.say("With no intercept, $R^2$ and $F$ are taken about zero."))
+        convention = steps.say("With no intercept, sums of squares, $R^2$ and $F$ are taken about zero.")
+        steps.working.conventions_of |= {steps.key("sst"): convention, steps.key("ssr"): convention}
     products = ["b0 * sum_y"] * model.has_intercept
-    products += [f"b{j} * sum({column} * y)" for j, column in enumerate(predictors(model), 1)]
+    products += ["b1 * sum_xy"] if is_single else [f"b{j} * sum(x{j} * y)" for j in model.numbers if j]
     coefficients = " ".join(f"b{number}" for number in model.numbers)
     steps.add(
         "sst", total, r"\mathrm{SST}", "The total sum of squares", why, from_typed={"ssr + sse": "ssr sse"}, low="0"
@@ -43,13 +44,13 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
         "The regression sum of squares is the part of the total that the model accounts for.",
         also=["sst - sse"], rarely=explained[1:], from_typed={"r2 * sst": "r2"}, low="0",
     )  # fmt: skip
+    shortcuts = {f"sum_y2 - {' - '.join(products)}": coefficients} | ({"(1 - r^2) * sst": "r"} if model.is_line else {})
     from_fit = {"(1 - r2) * sst": "r2", "df * s^2": "s", "df * mse": "mse"}
     steps.add(
         "sse", "sum(residual^2)", r"\mathrm{SSE}", "The error sum of squares",
         "The error sum of squares is what the fit leaves unexplained.", also=["sst - ssr"] * is_single,
-        rarely=[f"sst - {route}" for route in explained[1:-1]] if is_single else ["sst - ssr"],
-        from_typed={f"sum_y2 - {' - '.join(products)}": coefficients, **from_fit}
-        | ({"(1 - r^2) * sst": "r"} if model.is_line else {}),
+        rarely=[*[f"sst - {route}" for route in explained[1:-1]], *shortcuts] if is_single else ["sst - ssr"],
+        from_typed=shortcuts | from_fit,
         low="0",
     )  # fmt: skip
 
@@ -68,7 +69,8 @@ def _add_ratios(steps: Steps, model: Model) -> None:
     steps.add(
         "r2", "1 - sse / sst", "R^2", "The coefficient of determination",
         "$R^2$ is the share of the total sum of squares that the model accounts for.",
-        also=["ssr / sst", *["r^2"] * model.is_line] * is_single, rarely=["ssr / sst"] * (not is_single), low="0", high="1",
+        also=["ssr / sst", *["r^2"] * model.is_line] * is_single, rarely=["ssr / sst"] * (not is_single),
+        low="0", high="1",
         needs={"sst > 0": "the response is constant, so R² is undefined"},
     )  # fmt: skip
     if len(model.terms) > 1:
@@ -155,9 +157,5 @@ def add_prediction(steps: Steps, model: Model, letters: dict[str, str], point: l
         "The standard error of a prediction at {point}", "One new observation adds an error of its own.",
         also=["sqrt(mse * (1 + leverage))", "sqrt(mse + se_fit^2)", "sqrt(s^2 + se_fit^2)"], low="0",
     )  # fmt: skip
-    add_interval(
-        steps, "ci", "fit", "t_crit * se_fit", "confidence interval for the mean {response} at {point}"
-    )
-    add_interval(
-        steps, "pi", "fit", "t_crit * se_pred", "prediction interval for one new {response} at {point}"
-    )
+    add_interval(steps, "ci", "fit", "t_crit * se_fit", "confidence interval for the mean {response} at {point}")
+    add_interval(steps, "pi", "fit", "t_crit * se_pred", "prediction interval for one new {response} at {point}")

@@ -12,7 +12,9 @@ def add(steps: Steps, model: Model) -> None:
 
 
 def _add_fitting(steps: Steps, model: Model) -> None:
-    swapped = "The roles of the two variables are swapped. Divide by the predictor's sum of squares, not the response's."
+    swapped = (
+        "The roles of the two variables are swapped. Divide by the predictor's sum of squares, not the response's."
+    )
     if model.is_line:
         steps.mistake(
             "x and y swapped", swapped,

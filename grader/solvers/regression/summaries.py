@@ -10,9 +10,7 @@ def predictors(model: Model) -> list[str]:
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
-    steps.add(
-        "n", "count(y)", "n", "The number of observations", low="1", exact=True, silent=True, summary=True
-    )
+    steps.add("n", "count(y)", "n", "The number of observations", low="1", exact=True, silent=True, summary=True)
     columns = [*predictors(model), "y"]
     for column in columns:
         _add_mean(steps, column, letters[column])
@@ -33,17 +31,13 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
 
 
 def _name_column(steps: Steps, column: str) -> None:
-    steps.blanks["column"] = steps.blanks[
-        {"y": "response", "x": "predictor"}.get(column, f"term{column[1:]}")
-    ]
+    steps.blanks["column"] = steps.blanks[{"y": "response", "x": "predictor"}.get(column, f"term{column[1:]}")]
 
 
 def _add_mean(steps: Steps, column: str, letter: str) -> None:
     _name_column(steps, column)
     entry = symbol_for(letter, True)
-    steps.add(
-        f"sum_{column}", f"sum({column})", rf"\sum {entry}", "The sum of {column}", silent=True, summary=True
-    )
+    steps.add(f"sum_{column}", f"sum({column})", rf"\sum {entry}", "The sum of {column}", silent=True, summary=True)
     steps.add(
         f"{column}bar", f"sum_{column} / n", symbol_for(f"{letter}bar"), "The mean of {column}",
         low=f"min({column})", high=f"max({column})", summary=True,

@@ -25,9 +25,7 @@ def main() -> None:
         except Unsolved as cause:
             findings.unsolved[method] = str(cause)
         except FormulaError:
-            findings.unsolved[method] = (
-                "its derivation needs functions that formulas lack, so write it more simply"
-            )
+            findings.unsolved[method] = "its derivation needs functions that formulas lack, so write it more simply"
     print(findings.to_json())
 
 

@@ -103,16 +103,12 @@ def _product(node: Symbolic, typical: Mapping[str, float]) -> str:
 
 
 def _is_negative(node: Symbolic, typical: Mapping[str, float]) -> bool:
-    values = {
-        symbol: sympy.Float(typical[symbol.name]) for symbol in node.free_symbols if symbol.name in typical
-    }
+    values = {symbol: sympy.Float(typical[symbol.name]) for symbol in node.free_symbols if symbol.name in typical}
     return bool(node.xreplace(values).is_negative)
 
 
 def tidied(expression: Symbolic) -> Symbolic:
-    forms = [
-        attempt(partial(rewrite, expression)) for rewrite in (sympy.factor, sympy.simplify, sympy.expand)
-    ]
+    forms = [attempt(partial(rewrite, expression)) for rewrite in (sympy.factor, sympy.simplify, sympy.expand)]
     return min((form for form in [*forms, expression] if form is not None), key=sympy.count_ops)
 
 

@@ -47,14 +47,11 @@ class Density:
         self.declaration, self.is_discrete = declaration, declaration.is_discrete
         self.key = "pmf" if self.is_discrete else "pdf"
         if not 1 <= len(declaration.parameters) <= 2:
-            raise SolveError(
-                "parameters", "give one or two parameters with their ranges, such as {theta: [0, inf]}"
-            )
+            raise SolveError("parameters", "give one or two parameters with their ranges, such as {theta: [0, inf]}")
         self.parameters = tuple(_parameter(name, ends) for name, ends in declaration.parameters.items())
         self.names = [parameter.name for parameter in self.parameters]
         self.table = {
-            _constant("pmf", value): _read("pmf", chance, self.names)
-            for value, chance in declaration.table.items()
+            _constant("pmf", value): _read("pmf", chance, self.names) for value, chance in declaration.table.items()
         }
         if len(self.table) < len(declaration.table):
             raise SolveError("pmf", "a value is listed twice. Give each value one probability")
@@ -65,12 +62,8 @@ class Density:
             self.low, self.high = _ends("support", declaration.support)
             if self.is_discrete and self.low is None:
                 raise SolveError("support", "a pmf needs a first value, such as support: [0, inf]")
-        self.ends = [
-            None if end is None else _read("support", end, self.names) for end in (self.low, self.high)
-        ]
-        self.moving = frozenset[str]().union(
-            *(end.names for end in self.ends if end)
-        )  # parameters in the ends
+        self.ends = [None if end is None else _read("support", end, self.names) for end in (self.low, self.high)]
+        self.moving = frozenset[str]().union(*(end.names for end in self.ends if end))  # parameters in the ends
         used = self.moving.union(*(each.names for each in self.table.values() or [self.formula]))
         if unused := [name for name in self.names if name not in used]:
             raise SolveError("parameters", f"the {self.key} does not use {unused[0]}. Remove it, or use it")
@@ -123,9 +116,7 @@ class Density:
         total = sum(masses.weights)
         if not abs(total - 1) <= 1e-7 + masses.error:
             verb = "sums" if self.is_discrete else "integrates"
-            return (
-                f"the {self.key} {verb} to {total:.6g}, not 1, when {at}. Check its constant and its support"
-            )
+            return f"the {self.key} {verb} to {total:.6g}, not 1, when {at}. Check its constant and its support"
         return ""
 
     @cached_property
@@ -182,9 +173,7 @@ def _ends(key: str, ends: Sequence[str]) -> tuple[str | None, str | None]:
 
 def _parameter(name: str, ends: Sequence[str]) -> Parameter:
     if not re.fullmatch(NAME, name) or _RESERVED.fullmatch(name) or name in ("and", "or", "not"):
-        raise SolveError(
-            "parameters", f"a parameter cannot be called '{name}'. Choose another name, such as theta"
-        )
+        raise SolveError("parameters", f"a parameter cannot be called '{name}'. Choose another name, such as theta")
     low, high = _ends("parameters", ends)
     limits = [_constant("parameters", end) for end in (low, high) if end is not None]
     if len(limits) == 2 and limits[0] >= limits[1]:

@@ -37,9 +37,9 @@ def _also_by_means(estimate: Estimate) -> Estimate:
 def by_likelihood(density: Density, findings: Findings) -> tuple[Fit, ...]:
     if "mle" in findings.unsolved:
         return ()
-    algebra = [
-        f"This holds only where `{feasible(density)}`. Elsewhere the data cannot occur: $L = 0$."
-    ] * bool(density.moving)
+    algebra = [f"This holds only where `{feasible(density)}`. Elsewhere the data cannot occur: $L = 0$."] * bool(
+        density.moving
+    )
     algebra += [
         f"The derivative in `{each.parameter}` is `{findings.scores[each.parameter]}`, which keeps "
         f"its sign. So the maximum is on the boundary, with `{each.parameter}` as far as the data allow."
@@ -58,9 +58,7 @@ def by_moments(density: Density, findings: Findings) -> tuple[Fit, ...]:
     if "mom" in findings.unsolved or (density.moving and not findings.moments):
         return ()
     matches = tuple(findings.matches)
-    algebra = ["The mean does not fix the parameter, so the second moment is used."] * (
-        matches == ("square",)
-    )
+    algebra = ["The mean does not fix the parameter, so the second moment is used."] * (matches == ("square",))
     moments = findings.moments
     checks: dict[str, str] = {}
     steps: tuple[Statistic, ...] = ()
@@ -76,9 +74,7 @@ def by_moments(density: Density, findings: Findings) -> tuple[Fit, ...]:
         # Squaring both sides, on the way to a closed form, can let in a false solution.
         checks = {f"abs({miss}) <= (1 + raw2) / 10^30": _NO_SOLUTION for miss in misses}
     iterated = [Estimate(name, equation=miss) for name, miss in zip(density.names, misses, strict=True)]
-    return (
-        Fit(tuple(findings.mom or iterated), tuple(algebra), matches=matches, steps=steps, checks=checks),
-    )
+    return (Fit(tuple(findings.mom or iterated), tuple(algebra), matches=matches, steps=steps, checks=checks),)
 
 
 def _nodes(density: Density) -> tuple[Statistic, ...]:
@@ -114,9 +110,7 @@ def _silent(grid: str, node: str, weight: str) -> tuple[Statistic, ...]:
     return tuple(Statistic(*each, is_exact=True, is_silent=True) for each in named)
 
 
-def _numeric_moments(
-    density: Density, matches: tuple[Moment, ...]
-) -> tuple[dict[Moment, str], dict[str, str]]:
+def _numeric_moments(density: Density, matches: tuple[Moment, ...]) -> tuple[dict[Moment, str], dict[str, str]]:
     at_node = re.sub(r"\bx\b", "node", density.declaration.density)
     mean, square = (f"sum(weight * {power} * ({at_node}))" for power in ("node", "node^2"))
     checks = {f"abs(sum(weight * ({at_node})) - 1) < 10^-13": _INEXACT}

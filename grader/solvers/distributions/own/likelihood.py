@@ -99,9 +99,7 @@ class Likelihood:
         findings.loglik = to_text(self._derivative(), typical)
         findings.scores = {each.name: to_text(self._derivative(each), typical) for each in parameters}
         boundary = [estimate for each in parameters if (estimate := self._on_boundary(each))]
-        smooth = [
-            each for each in parameters if each.name not in [estimate.parameter for estimate in boundary]
-        ]
+        smooth = [each for each in parameters if each.name not in [estimate.parameter for estimate in boundary]]
         iterated = [Estimate(each.name, equation=findings.scores[each.name]) for each in smooth]
         if not self._density.moving:
             self._find_information(findings)
@@ -154,9 +152,7 @@ class Likelihood:
         if self._family.table:
             rewritings = [(count, N + count - sum(self._counts)) for count in self._counts[::-1]]
         forms = [*(tidied(formula.subs(*each)) for each in rewritings), formula]
-        shortest, *others = dict.fromkeys(
-            to_text(form, typical) for form in sorted(forms, key=sympy.count_ops)
-        )
+        shortest, *others = dict.fromkeys(to_text(form, typical) for form in sorted(forms, key=sympy.count_ops))
         return Estimate(parameter.name, shortest, also=tuple(others[-1:]))
 
     def _summaries(self, sample: list[float], earlier: list[Estimate]) -> _Values:

@@ -26,9 +26,7 @@ class Family:
         self.x = _symbol("x", is_positive)
         self.parameters = [_symbol(each.name, each.ends[0] >= 0) for each in density.parameters]
         symbols = {symbol.name: symbol for symbol in (self.x, *self.parameters)}
-        self.table = {
-            sympy.Rational(str(value)): to_sympy(chance, symbols) for value, chance in density.table.items()
-        }
+        self.table = {sympy.Rational(str(value)): to_sympy(chance, symbols) for value, chance in density.table.items()}
         self.formula = None if self.table else to_sympy(density.formula, symbols)
         low, high = (None if end is None else to_sympy(end, symbols) for end in density.ends)
         self.low, self.high = -sympy.oo if low is None else low, sympy.oo if high is None else high
@@ -97,10 +95,7 @@ def solutions(equations: Sequence[Symbolic], unknowns: Sequence[Symbolic]) -> li
     return [
         each
         for each in tidy
-        if all(
-            sympy.count_ops(formula) <= MAX_OPERATIONS and attempt(partial(to_text, formula))
-            for formula in each
-        )
+        if all(sympy.count_ops(formula) <= MAX_OPERATIONS and attempt(partial(to_text, formula)) for formula in each)
     ]
 
 
@@ -122,20 +117,14 @@ def find_moments(family: Family, findings: Findings) -> None:
         candidates: list[Moment] = ["mean", "square"]
         findings.matches = [each for each in candidates if _is_monotone(numeric[each])][:1]
     if not findings.matches:
-        findings.unsolved["mom"] = (
-            "its first two moments are infinite or do not fix the parameters, so use mle"
-        )
+        findings.unsolved["mom"] = "its first two moments are infinite or do not fix the parameters, so use mle"
         return
-    closed: list[Symbolic] = [
-        family.expectation(x if moment == "mean" else x**2) for moment in findings.matches
-    ]
+    closed: list[Symbolic] = [family.expectation(x if moment == "mean" else x**2) for moment in findings.matches]
     if None in closed:
         return
     if len(closed) == 2:
         closed[1] = tidied(closed[1] - closed[0] ** 2)
-    findings.moments = dict(
-        zip(findings.matches, (to_text(each, family.typical) for each in closed), strict=True)
-    )
+    findings.moments = dict(zip(findings.matches, (to_text(each, family.typical) for each in closed), strict=True))
     names = [SAMPLE_MOMENTS[moment] for moment in findings.matches]
     equations = [each - _symbol(name, name != "xbar") for each, name in zip(closed, names, strict=True)]
     moments = {
