@@ -63,7 +63,7 @@ problems:
       mass: pick([100, 200, 500])
       x: round(normal(mass, uniform(1.5, 3), n), 1)
     solve: {mle: x ~ normal(mu=mass)}
-    require: [sigma2_hat > 1.5]
+    require: [sigma2_hat > 1.5, "abs(xbar - mass) > 0.2 * sigma_hat"]
     ask:
       - {id: sigma2_hat, unit: mg²}
       - {id: sigma_hat, unit: mg}

@@ -21,7 +21,7 @@ from grader.working.spans import Span, from_table, length, merged, rounded_hull,
 
 _MAX_COMBINATIONS = 120
 # Rounding errors that fill more of the answer than this would let any guess pass.
-_DENSE = Number(3, 100)
+_DENSE = Number(4, 100)
 
 
 class Routes(IntEnum):

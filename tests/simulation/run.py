@@ -103,7 +103,8 @@ class _Sitting:
         script = students.worked(self._sheet, self._chance)
         marks = self._mark(script.typed)
         lost = [question for question in script.typed if marks[question].credit < 1]
-        self._count("honest", bool(lost), lost[0] if lost else "", script)
+        is_mixed = any(map(students.mixes_two_fits, script.pages.values()))
+        self._count("mixes two fits" if is_mixed else "honest", bool(lost), lost[0] if lost else "", script)
 
     def wrong_methods(self):
         mistakes = self._sheet.book.mistakes

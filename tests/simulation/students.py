@@ -59,6 +59,17 @@ def worked(sheet, chance, wrong=None):
     return script
 
 
+def mixes_two_fits(page):
+    """Whether the raw-sums shortcut pairs a slope with an intercept that came from another slope."""
+    how = {line.partition(" = ")[0]: line for line in page}
+    if "b0 * sum_y" not in how.get("sse", ""):
+        return False
+    slope, intercept = how["b1"], how["b0"]
+    if "carried" in intercept:
+        return "carried" not in slope
+    return "b1" not in intercept and ("carried" in slope or " r " in slope or "cov" in slope)
+
+
 def _as_typed(value):
     return value if isinstance(value, str) else f"{value:f}"
 
