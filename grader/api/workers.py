@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Self, TypeVar
 
 # Told what is being done, how much of it is done, and how much there is.
@@ -14,8 +15,9 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 8
 # Starting workers takes about half of this, so shorter work is done here.
-_WORTH_SPREADING_SECONDS = 1.5
+_WORTH_SPREADING_SECONDS = 2
 _BATCH_SECONDS = 0.25
+_TIMED = 4
 
 
 def no_progress(what: str, done: int, total: int) -> None:
@@ -40,13 +42,14 @@ class Workers:
         self, what: str, work: Callable[[Item], Result], items: Sequence[Item], seconds_each: float
     ) -> Iterator[Result]:
         """Results in order. `seconds_each` is a rough guess, which the time of work done here corrects."""
-        done, started = 0, time.perf_counter()
+        done, times = 0, deque([time.perf_counter()], maxlen=_TIMED + 1)
         while done < len(items) and not self._is_worth_spreading(len(items) - done, seconds_each):
             yield work(items[done])
             done += 1
             self.progress(what, done, len(items))
-            if done >= 5:
-                seconds_each = (time.perf_counter() - started) / done
+            times.append(time.perf_counter())
+            if done > _TIMED:  # the first ones fill caches, which each worker would have to fill again
+                seconds_each = min(later - earlier for earlier, later in pairwise(times)) or seconds_each
         size = max(1, min(int(_BATCH_SECONDS / seconds_each), (len(items) - done) // 8))
         batches = deque(items[start : start + size] for start in range(done, len(items), size))
         running: deque[Any] = deque()

@@ -22,6 +22,7 @@ from grader.working.spans import Span, from_table, length, merged, rounded_hull,
 _MAX_COMBINATIONS = 120
 # Rounding errors that fill more of the answer than this would let any guess pass.
 _DENSE = Number(4, 100)
+_FAR = Number(10, 100)  # a rare route that rounding takes further off than this has broken down
 
 
 class Routes(IntEnum):
@@ -86,7 +87,8 @@ class Reach:
                 # After a wrong turn the routes part, and each is an outcome of its own.
                 may_part = place or name in self.evaluation.changed
                 if not (may_part and subtract(route.formula.evaluate(self.evaluation), centre)):
-                    reached += self._by(route, quantity, is_printed=not place)
+                    span = self._by(route, quantity, is_printed=not place)
+                    reached += self._near(span, centre) if route.is_rare else span
             except Undefined:
                 continue
         if quantity.table_decimals is not None:
@@ -107,6 +109,11 @@ class Reach:
             return span if self.usual is self else self.usual._through(route.formula, quantity)
         sparser = (each._through(route.formula, quantity) for each in (self.usual, self.printed_route))
         return next((each for each in sparser if not self._is_dense(each, quantity)), [])
+
+    def _near(self, span: Span, centre: Number) -> Span:
+        allowed = _FAR * abs(centre) + 5 * unit(self.decimals)
+        clipped = [(max(low, centre - allowed), min(high, centre + allowed)) for low, high in span]
+        return [(low, high) for low, high in clipped if low <= high]
 
     def _is_dense(self, span: Span, quantity: Quantity) -> bool:
         allowed = _DENSE * abs(self.evaluation.value(quantity.name)) + unit(self.decimals)

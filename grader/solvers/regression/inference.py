@@ -42,8 +42,7 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
     steps.add(
         "ssr", explained[0], r"\mathrm{SSR}", "The regression sum of squares",
         "The regression sum of squares is the part of the total that the model accounts for.",
-        also=["sst - sse"], rarely=[*explained[1:], *[f"{' + '.join(products)} - sum_y^2 / n"] * model.is_line],
-        from_typed={"r2 * sst": "r2"}, low="0",
+        also=["sst - sse"], rarely=explained[1:], from_typed={"r2 * sst": "r2"}, low="0",
     )  # fmt: skip
     shortcuts = {f"sum_y2 - {' - '.join(products)}": coefficients} | ({"(1 - r^2) * sst": "r"} if model.is_line else {})
     from_fit = {"(1 - r2) * sst": "r2", "df * s^2": "s", "df * mse": "mse"}
