@@ -26,7 +26,7 @@ class Recorder:
 
     def __init__(self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake) -> None:
         self._assignment, self._options, self._received, self._intake = assignment, options, received, intake
-        self._desk, self._now = Desk(assignment), now()
+        self._desk, self._now = Desk(assignment, received.isoformat() if received else ""), now()
         self._by_digest = {each.digest: each for each in assignment.store.all(Received)}
         self._changed: list[Received] = []
 
@@ -55,13 +55,15 @@ class Recorder:
         if isinstance(item, Submission) and new.answers == NO_ANSWERS:
             self._intake.skipped.append(f"{item.source}: no answers")
             return
-        if known and file_of(known) == file_of(new) and self._desk.is_superseded(known):
-            # The table was changed, and has been changed back.
-            new = replace(new, digest=f"{new.digest} {new.number}")
-        elif known and known.answers == NO_ANSWERS != new.answers:
+        if known and known.answers == NO_ANSWERS != new.answers:
             new = replace(new, number=known.number)
         elif known:
             self._correct_time(known, new, item)
+            if self._desk.is_superseded(known):
+                self._note(
+                    f"{file_of(new)} is exactly as it was once before, so the answers that came since still count. "
+                    "To go back to it, add an empty line to it and grade it again."
+                )
             self._intake.repeated += 1
             return
         whole = self._by_digest.get(item.file_digest) if isinstance(item, Submission) else None
@@ -91,7 +93,9 @@ class Recorder:
             return
         if item.time or (known.time and datetime.fromisoformat(new.time) < datetime.fromisoformat(known.time)):
             self._keep(replace(known, time=new.time))
-        elif (
-            note := "--received does not make what was already recorded any later."
-        ) not in self._assignment.folder.notes:
+        else:
+            self._note("--received does not make what was already recorded any later.")
+
+    def _note(self, note: str) -> None:
+        if note not in self._assignment.folder.notes:
             self._assignment.folder.notes.append(note)

@@ -1,6 +1,7 @@
 """Whose a submission is, and whether it counts."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -19,13 +20,15 @@ def file_of(item: Received) -> str:
     return item.source.rpartition(", row ")[0] or item.source
 
 
-def _is_row(item: Received) -> bool:
-    return file_of(item) != item.source
+def _table_of(item: Received) -> str:
+    """The same for the versions of one table, as browsers and file managers name them. Empty for a whole file."""
+    return re.sub(r"( ?\(\d+\)|( -)? copy( \d+)?)+(?=\.)", "", file_of(item).lower()) * (file_of(item) != item.source)
 
 
 class Desk:
-    def __init__(self, assignment: Assignment) -> None:
-        self._assignment = assignment
+    def __init__(self, assignment: Assignment, received: str) -> None:
+        """`received` is the time given to submissions that carry none."""
+        self._assignment, self._received = assignment, received
         issues = assignment.store.all(Issue)
         self._by_code = {issue.code: issue for issue in issues}
         self._latest = {issue.student: issue for issue in issues}
@@ -41,13 +44,15 @@ class Desk:
         self._in_batch = {}
 
     def is_superseded(self, item: Received) -> bool:
-        """Whether a later version of the same table has said otherwise since."""
-        return any(each.recorded > item.recorded for each in self._earlier_versions(item))
+        """Whether a later file of the same name has said otherwise since."""
+        later = [each for each in self._counted[item.student] if each.recorded > item.recorded]
+        since = _answers(each for each in later if file_of(each) == file_of(item))
+        return not item.time and any(since.get(name, text) != text for name, text in _answers([item]).items())
 
     def _earlier_versions(self, item: Received) -> list[Received]:
-        if item.time or not _is_row(item):
+        if item.time not in ("", self._received) or not _table_of(item):
             return []
-        return [each for each in self._counted[item.student] if file_of(each) == file_of(item)]
+        return [each for each in self._counted[item.student] if _table_of(each) == _table_of(item)]
 
     def placed(self, item: Received) -> Received:
         """The item as counted, held with a reason, or ignored because nothing in it is new."""

@@ -73,10 +73,10 @@ def _named(case: Case) -> Student:
 
 
 def _in_order(counted: Sequence[Received]) -> list[Received]:
-    """By their times. One without a time comes after all that was recorded before it."""
+    """By their times. One without a time comes straight after all that was recorded before it."""
     keyed, latest = [], datetime.min.replace(tzinfo=UTC)
     for each in counted:
-        time = datetime.fromisoformat(each.time) if each.time else max(latest, datetime.fromisoformat(each.recorded))
+        time = datetime.fromisoformat(each.time) if each.time else latest
         latest = max(latest, time)
         keyed.append((time, each.number, each))
     return [each for *_, each in sorted(keyed)]
@@ -91,7 +91,8 @@ def _states(spec: Spec, problem: Problem, case: Case, issue: int) -> Iterator[di
             text, held = answers.get(question.name), state.get(question.id)
             if text and (held is None or spec.resubmissions != "first"):
                 # Sending the same answer again does not make it late.
-                days = held.days_late if held and _is_same(held.text, text) else _days_late(spec, case, submission)
+                days = _days_late(spec, case, submission)
+                days = min(days, held.days_late) if held and _is_same(held.text, text) else days
                 state[question.id] = _Answer(text, days)
         if spec.resubmissions == "best" and state != before:
             yield dict(state)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from grader.formula.numbers import Number, decimals_for, round_to
+from grader.formula.numbers import ZERO, Number, decimals_for, exact_decimals, round_to, unit
 from grader.formula.tree import Num
 from grader.spec.model import Question
 from grader.spec.variant import Variant
@@ -12,6 +12,7 @@ from grader.working.evaluation import Evaluation
 from grader.working.graph import Working
 
 MAX_SUBSETS = 96
+_MOST_TYPED = 12
 # A wrong value this many times too large was made up, and not worked out.
 _IMPLAUSIBLE = 1000
 
@@ -22,6 +23,7 @@ class Earlier:
     key: str
     value: Number
     is_correct: bool
+    slack: Number  # after a slip, the student may have worked on with more digits than they typed
     is_bare_one: bool  # typed as 1, and not worked out to be 1.000
 
 
@@ -39,7 +41,9 @@ def as_earlier(variant: Variant, question: Question, value: Number, verdict: str
         is_huge = abs(value) > _IMPLAUSIBLE * max(abs(exact.value(key)), 1)
         if (verdict == "wrong" and is_huge) or (question.is_p_value and value == 1):
             return None
-    return Earlier(question, key, value, verdict == "correct", abs(value) == 1 and "0" not in typed)
+    places = exact_decimals(value, _MOST_TYPED)
+    slack = ZERO if verdict == "correct" or places is None else unit(max(places, variant.decimals(question))) / 2
+    return Earlier(question, key, value, verdict == "correct", slack, abs(value) == 1 and "0" not in typed)
 
 
 def continuations(
@@ -68,7 +72,9 @@ def continuations(
             subsets += dict.fromkeys([alone, beside])
     # Those that rest on right answers alone come first, so that the first to fit is the best.
     for subset in sorted(subsets, key=lambda subset: not all(each.is_correct for each in subset)):
-        evaluation = variant.evaluation.overriding({each.key: Num(each.value) for each in subset})
+        evaluation = variant.evaluation.overriding(
+            {each.key: Num(each.value) for each in subset}, {each.key: each.slack for each in subset}
+        )
         yield subset, evaluation.outcomes(key)
 
 

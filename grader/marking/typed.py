@@ -33,7 +33,7 @@ _NOT_UNITS = re.compile(
     r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
 _SCIENTIFIC = re.compile(r"([-+]?) ?(\d*\.?\d*)(?:[eE]([-+]?\d{1,3})| ?\* ?10 ?\^ ?\(?([-+]?\d{1,3})\)?)?")
-_DIGITS = re.compile(r"[.,]?\d(?:[\d.,']| (?=\d{3}(?![\d/])))*")
+_DIGITS = re.compile(r"[.,]?\d(?:[.,']?\d| (?=\d{3}(?![\d/])))*")
 
 
 @dataclass(frozen=True, slots=True)

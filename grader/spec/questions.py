@@ -181,7 +181,9 @@ class QuestionReader:
             return Template(self._say("Find {symbol}.", symbol=symbol))
         if symbol in label or quantity.symbol in "LUEp":
             return Template(label)
-        return Template(f"{label} ({symbol})" if label.endswith("$") else f"{label}, {symbol}")
+        # Two formulas side by side would read as one: "The mean x̄ of x".
+        parts = re.fullmatch(r"([^$]*)( (?:of|for|at) \$.*\$)", label)
+        return Template(f"{parts[1]} {symbol}{parts[2]}" if parts else f"{label}, {symbol}")
 
     def _sample_names(self, spot: Spot, key: str) -> Mapping[str, Expr]:
         """The columns and constants that the answer rests on, and the solver's summaries of them."""

@@ -19,6 +19,7 @@ class Evaluation(Scope):
         self.values: dict[str, Value] = dict(data)
         self.overrides: Mapping[str, Expr] = {}
         self.changed: frozenset[str] = frozenset()  # what may differ from the exact solution
+        self.slack: Mapping[str, Number] = {}  # how far an override may have been rounded
         self._chosen: Mapping[str, Value] = {}
 
     def value(self, name: str) -> Value:
@@ -48,15 +49,16 @@ class Evaluation(Scope):
         is_too_low = quantity.low is not None and value < quantity.low.evaluate(self)
         return not (is_too_low or (quantity.high is not None and value > quantity.high.evaluate(self)))
 
-    def overriding(self, overrides: Mapping[str, Expr]) -> "Evaluation":
+    def overriding(self, overrides: Mapping[str, Expr], slack: Mapping[str, Number] = {}) -> "Evaluation":
         other = self._without(frozenset(overrides))
-        other.overrides = {**self.overrides, **overrides}
+        other.overrides, other.slack = {**self.overrides, **overrides}, {**self.slack, **slack}
         return other
 
     def _without(self, names: frozenset[str]) -> "Evaluation":
         stale = self.working.downstream(names)
         other = Evaluation(self.working, {name: each for name, each in self.values.items() if name not in stale})
         other.values.update(self._chosen)
+        other.slack = self.slack
         other.overrides, other.changed, other._chosen = self.overrides, self.changed | stale, self._chosen
         return other
 

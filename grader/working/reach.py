@@ -21,7 +21,7 @@ from grader.working.spans import Span, from_table, length, merged, rounded_hull,
 
 _MAX_COMBINATIONS = 120
 # Rounding errors that fill more of the answer than this would let any guess pass.
-_DENSE = Number(4, 100)
+_DENSE = Number(3, 100)
 _FAR = Number(10, 100)  # a rare route that rounding takes further off than this has broken down
 
 
@@ -76,7 +76,8 @@ class Reach:
 
     def _compute(self, name: str) -> Span:
         centre = self.evaluation.value(name)
-        reached = [(centre, centre)]
+        slack = self.evaluation.slack.get(name, 0)
+        reached = [(centre - slack, centre + slack)]
         quantity = self._working.quantities.get(name)
         if quantity is None or quantity.is_exact:
             return reached
@@ -97,18 +98,20 @@ class Reach:
 
     def _by(self, route: Route, quantity: Quantity, is_printed: bool) -> Span:
         """Where errors from other routes pile up until they are dense, fewer routes feed this one."""
-        span = self._through(route.formula, quantity)
+        formula = route.formula
+        if self.pieces > 1 and route.is_rare:
+            following = self._following(formula, quantity)
+            ways = product((self, self.usual, self.printed_route), ({}, following) if following else ({},))
+            spans = (source._through(formula, quantity, tied) for source, tied in ways)
+            return next((span for span in spans if not self._is_dense(span, quantity)), [])
+        span = self._through(formula, quantity)
         if self.pieces == 1 or not self.routes or not self._is_dense(span, quantity):
             return span
-        if is_printed:
-            following = self._following(route.formula)
-            if not following:
-                return span
-            return self._through(route.formula, quantity, following) + self.printed_route.span(quantity.name)
-        if not route.is_rare:
-            return span if self.usual is self else self.usual._through(route.formula, quantity)
-        sparser = (each._through(route.formula, quantity) for each in (self.usual, self.printed_route))
-        return next((each for each in sparser if not self._is_dense(each, quantity)), [])
+        if not is_printed:
+            return span if self.usual is self else self.usual._through(formula, quantity)
+        if following := self._following(formula, quantity):
+            return self._through(formula, quantity, following) + self.printed_route.span(quantity.name)
+        return span
 
     def _near(self, span: Span, centre: Number) -> Span:
         allowed = _FAR * abs(centre) + 5 * unit(self.decimals)
@@ -119,9 +122,10 @@ class Reach:
         allowed = _DENSE * abs(self.evaluation.value(quantity.name)) + unit(self.decimals)
         return bool(length(span) > allowed + length(self.printed_route.span(quantity.name)))
 
-    def _following(self, formula: Expr) -> dict[str, Expr]:
+    def _following(self, formula: Expr, step: Quantity) -> dict[str, Expr]:
         """Inputs that are worked out from other inputs: an intercept moves with its slope."""
         numbers, following = _inputs(self._working, formula.names)[0], dict[str, Expr]()
+        numbers = tuple(name for name in numbers if self._working.is_later(step.name, name))
         for name in numbers:
             quantity = self._working.quantities.get(name)
             for route in self.evaluation.routes(quantity) if quantity and not quantity.is_exact else ():

@@ -50,7 +50,8 @@ class Solution:
 
     def _step(self, display: Display, waiting: list[Quantity], decimals: int | None) -> Iterator[Block]:
         quantity = waiting[0]
-        if quantity.why:
+        is_said_in_prompt = decimals is not None and quantity.why.lower() == f"{quantity.label.lower()}:"
+        if quantity.why and not is_said_in_prompt:
             yield Prose(quantity.why)
         if any(terms not in self._shown for terms in summed(self._working, quantity.name)):
             # One table serves every sum ahead whose terms can already be worked out.

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import ceil, floor
 
-from grader.formula.numbers import ZERO, Number, decimals_for, round_to, unit
+from grader.formula.numbers import HALF, ZERO, Number, decimals_for, round_to, unit
 
 Interval = tuple[Number, Number]
 Span = list[Interval]  # in rising order, and apart
@@ -32,6 +33,12 @@ def length(span: Span) -> Number:
     return sum((high - low for low, high in span), ZERO)
 
 
+def _rounded_ends(interval: Interval, places: int) -> Interval:
+    """A tie may go either way, since R and Python round it to even."""
+    step = unit(places)
+    return ceil(interval[0] / step - HALF) * step, floor(interval[1] / step + HALF) * step
+
+
 def roundings(interval: Interval, decimals: int) -> list[Interval]:
     """Where an interval goes when rounded to `decimals` or more, and to three significant digits or more."""
     low, high = interval
@@ -40,8 +47,7 @@ def roundings(interval: Interval, decimals: int) -> list[Interval]:
     first = decimals_for(max(-low, high), decimals)
     found: list[Interval] = []
     for places in range(first, first + _FINER_PLACES):
-        down = round_to(low, places)
-        up = down if low == high else round_to(high, places)
+        down, up = _rounded_ends(interval, places)
         if down == low == high:
             return found
         found += [(down, down), (up, up)] if up - down <= unit(places) else [(down, up)]
@@ -55,12 +61,12 @@ def rounded_hull(interval: Interval, decimals: int) -> Interval:
     if low < 0 < high:
         return low * _THIRD_DIGIT, high * _THIRD_DIGIT
     places = decimals_for(max(-low, high), decimals)
-    down = round_to(low, places)
+    down, up = _rounded_ends(interval, places)
     if down == low == high:
         return interval
     # Rounding to further places moves a value by no more than this.
     finer = unit(places + 1) / 2
-    return min(down, low - finer), max(down if low == high else round_to(high, places), high + finer)
+    return min(down, low - finer), max(up, high + finer)
 
 
 def from_table(interval: Interval, decimals: int) -> Iterable[Interval]:

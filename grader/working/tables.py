@@ -10,7 +10,7 @@ from grader.formula.tree import Call, Expr, Name, Root
 from grader.working.display import Display, symbolic
 from grader.working.graph import Quantity, Working
 
-MAX_ROWS = 30
+MAX_ROWS = 20
 _MAX_ITERATES = 10
 
 
@@ -45,7 +45,15 @@ def _on_the_way(working: Working, column: Expr) -> tuple[Expr, ...]:
 @lru_cache(maxsize=1024)
 def _layout(working: Working, totals: tuple[Expr, ...]) -> tuple[tuple[str, Expr], ...]:
     before = [column for terms in totals for column in _on_the_way(working, terms)]
-    before.sort(key=lambda column: 2 if not isinstance(column, Name) else not _is_data(working, column))
+    data = list(working.data)
+
+    def place(column: Expr) -> int:
+        """Data as the author lists them, then named columns, then the rest."""
+        if not isinstance(column, Name):
+            return len(data) + 1
+        return data.index(working.origin(column.id)) if _is_data(working, column) else len(data)
+
+    before.sort(key=place)
     columns = [*(column for column in before if column not in totals or isinstance(column, Name)), *totals]
     return tuple({symbolic(working, column): column for column in columns}.items())
 

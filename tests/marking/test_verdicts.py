@@ -278,3 +278,21 @@ def test_a_result_of_rounded_steps_may_be_rounded_twice():
     problem = f"{{data: {{x: {x}}}, solve: {{mom: x ~ gamma}}, decimals: 4, ask: [scale_hat]}}"
     assert verdicts(problem, scale_hat="1.0754") == ["correct"]
     assert verdicts("{data: {a: 1.07535}, decimals: 3, ask: [a]}", a="1.076") == ["wrong"]
+
+
+def test_a_slip_may_be_carried_with_more_digits_than_were_typed():
+    assert verdicts(line("b1, b0"), b1="1.714", b0=f"{YBAR - 12 / 7 * XBAR:.3f}") == ["wrong", "follow_through"]
+
+
+def test_an_intermediate_tie_may_be_rounded_to_even():
+    problem = "{data: {x: [85.9, 85.925]}, ask: [{id: q, value: 100 * mean(x)}]}"
+    assert verdicts(problem, q="8591.2") == verdicts(problem, q="8591.3") == ["correct"]
+
+
+def test_a_well_conditioned_fit_accepts_nothing_two_percent_off():
+    x, y = [5, 6, 8, 10, 11, 12, 13, 14], [86.7, 91.1, 89.5, 68.1, 81.2, 74.7, 84.1, 71]
+    fit = stats.linregress(x, y)
+    problem = f"{{data: {{x: {x}, y: {y}}}, solve: {{ols: y ~ x}}, ask: [se_b1, t_b1, f]}}"
+    t = fit.slope / fit.stderr
+    for name, value in {"se_b1": fit.stderr, "t_b1": t, "f": t**2}.items():
+        assert [verdicts(problem, **{name: f"{value * share:.4f}"}) for share in (0.98, 1.02)] == [["wrong"]] * 2

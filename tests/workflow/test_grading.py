@@ -262,16 +262,21 @@ def test_old_cells_of_a_growing_table_do_not_undo_a_resubmission(course):
     key = course.key
     course.grade({"s1": {"p.xbar": "999"}})
     course.grade({"s1": {"p.xbar": key["s1"]["p.xbar"]}}, name="resent.csv")
-    assert "1 recorded, 1 already" in course.grade({"s1": {"p.xbar": "999"}, "s2": key["s2"]})
+    assert "1 recorded, 1 already" in course.grade({"s1": {"p.xbar": "999"}, "s2": key["s2"]}, name="answers (1).csv")
     assert scores(course)[:2] == [("1", "complete"), ("3", "complete")]
 
 
 def test_a_cell_can_be_changed_back(course):
     course.build()
     right = course.key["s1"]["p.xbar"]
-    for typed in (right, "999", right, right):
-        course.grade({"s1": {"p.xbar": typed}})
-        assert marks(course.out)["s1", "p.xbar"]["submitted"] == typed
+    course.grade({"s1": {"p.xbar": right}})
+    course.grade({"s1": {"p.xbar": "999"}})
+    assert "add an empty line" in course.grade({"s1": {"p.xbar": right}})
+    assert scores(course)[0][0] == "0"
+    table = course.home / "answers.csv"
+    table.write_bytes(table.read_bytes() + b"\r\n")
+    run("grade", course.out, table, "--no-pdf")
+    assert scores(course)[0][0] == "1"
 
 
 def test_two_files_in_one_folder_that_disagree_go_to_review(course):
@@ -334,3 +339,11 @@ def test_an_authors_message_does_not_give_away_a_withheld_answer(course):
     course.grade({"s1": {"p.b": "0"}})
     run("grade", course.out, "--withhold-solutions")
     assert "It is" not in pdf_text(course.out / "results" / "feedback" / "s1.pdf")
+
+
+def test_work_without_a_time_stays_on_time_and_gives_way_to_what_is_recorded_later(course):
+    course.build(**DUE | {"due": "2020-01-15 17:00"})
+    key = course.key["s1"]
+    course.grade({"s1": key | {"p.b0": "9999"}}, name="first.csv")
+    course.grade({"s1": key}, "--received", "2020-01-16 09:00")
+    assert [row["points"] for row in marks(course.out).values()] == ["1", "1", "0.75"]
