@@ -96,8 +96,8 @@ class Target:
         span = [(low - half, high + half) for low, high in reached]
         if reach().routes and reached[0][0] != reached[-1][1]:
             # Someone who keeps one more place throughout rounds the result twice.
-            twice = {round_to(round_to(end, decimals + 1), decimals) for piece in reached for end in piece}
-            span += [(each, each) for each in twice]
+            twice = [(end, round_to(round_to(end, decimals + 1), decimals)) for piece in reached for end in piece]
+            span += [(min(pair), max(pair)) for pair in twice]
         return merged([*span, (min(cut, centre), max(cut, centre))], pieces)
 
     @cached_property
