@@ -15,6 +15,7 @@ from grader.exchange.matching import identifier_key
 from grader.exchange.roster import read_roster
 from grader.people import Student, sheet_code
 from grader.render.printer import require_pango
+from grader.store.folder import DATABASE
 from grader.store.records import Fact
 
 MAX_COPIES = 20_000
@@ -46,7 +47,7 @@ def build(
     On an existing folder it keeps all issued data, and needs no roster. `columns` names a roster's headers.
     """
     sources = Sources.at(Path(spec))
-    is_new = not Path(out, "assignment.db").is_file()
+    is_new = not Path(out, DATABASE).is_file()
     if (roster is not None and copies is not None) or (is_new and roster is None and copies is None):
         raise GraderError("Say who gets a sheet, with either --roster FILE or --copies N.")
     if is_new:

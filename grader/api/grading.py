@@ -13,6 +13,7 @@ from grader.api.assignment import Assignment, StrPath, open_assignment
 from grader.api.feedback import SOLUTIONS, write_feedback
 from grader.api.intake import Recorder
 from grader.api.issuing import issue
+from grader.api.placing import NO_ANSWERS
 from grader.api.publishing import publish
 from grader.api.results import Grades, Intake, ScoreChange, StudentResult
 from grader.api.scoring import Case, score
@@ -114,11 +115,13 @@ def _take_decisions(assignment: Assignment, paths: list[Path], intake: Intake) -
     given = {path.resolve(): path for path in (*in_place, *paths)}.values()
     tables = {path: review.as_review(path) for path in given}
     for path, table in tables.items():
+        if table is None:
+            continue
         # The same file twice changes nothing, so an old copy cannot undo a later decision.
-        applied = table and f"review {digest([row.cells for row in table.rows])}"
-        if table and applied and assignment.store.fact(applied) and path not in in_place:
+        applied = f"review {digest([row.cells for row in table.rows])}"
+        if assignment.store.fact(applied) and path not in in_place:
             intake.repeated += 1
-        elif table and applied:
+        else:
             intake.decisions += review.apply_review(assignment, table, cases(assignment))
             assignment.store.put([Fact(applied, "applied")])
     if in_place and intake.decisions:
@@ -141,7 +144,7 @@ def cases(assignment: Assignment) -> dict[str, Case]:
     def has_held_work(student: str) -> bool:
         # Answers that came on a later day of grading take the place of a file that could not be read.
         waiting = held.get(student)
-        if waiting is None or waiting.answers != "{}":
+        if waiting is None or waiting.answers != NO_ANSWERS:
             return waiting is not None
         return not any(each.recorded > waiting.recorded for each in counted[student])
 

@@ -11,9 +11,9 @@ from grader.api.results import Mark, StudentResult, as_points
 from grader.api.screening import fault
 from grader.content import Block, Prose
 from grader.exchange.writing import plain_csv
-from grader.formula.latex import latex, symbol_for
+from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.numbers import Undefined
-from grader.formula.tree import CONSTANTS, Name
+from grader.formula.tree import CONSTANTS
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
@@ -98,7 +98,7 @@ class ProblemWriter:
                 self.wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
             )
         if question.formula:
-            written = latex(question.formula, lambda node: self._symbol(node.id) if isinstance(node, Name) else None)
+            written = with_symbols(question.formula, self._symbol)
             return Solution(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
         steps = tuple(worked.of(question.key, variant.decimals(question), question.kind == "choice"))
         if question.kind == "choice":

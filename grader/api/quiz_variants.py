@@ -105,10 +105,7 @@ def _choice(marker: Marker, question: Question) -> Choice:
 def _numeric(marker: Marker, question: Question, spec: Spec) -> Numeric:
     ranges = marker.ranges
     exact, decimals = ranges.exact(question), ranges.variant.decimals(question)
-    right = [
-        exact,
-        *(ranges.target(question, key, ranges.variant.evaluation) for key in question.also_accept),
-    ]
+    right = ranges.right(question)
     bands = [Band(*ends, "correct", ONE) for each in right for ends in _pieces(each, each.outer, decimals)]
     bands += _imprecise(marker, question, right, spec)
     for method in WrongMethods(ranges, spec.say).of(question):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from grader.api.assignment import Assignment
+from grader.api.placing import NO_ANSWERS
 from grader.api.results import ReviewItem, StudentResult, as_points
 from grader.api.scoring import Case, basis, score
 from grader.errors import GraderError
@@ -142,7 +143,7 @@ def assign(assignment: Assignment, item: str, decision: str) -> None:
         if decision.casefold() == "ignore":
             assignment.store.put([replace(each, state="ignored")])
             continue
-        if each.answers == "{}":
+        if each.answers == NO_ANSWERS:
             raise GraderError(f"No answers could be read from {each.source}. Type them in, then ignore {item}.")
         if decision.casefold() == "accept" and not each.student:
             raise GraderError(f"It is not known whose {each.source} is. Give the student's id.")

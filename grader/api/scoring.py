@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from grader.api.assignment import Handout, Layout
 from grader.api.results import Mark, Status, StudentResult, as_points
-from grader.formula.numbers import ONE, ZERO, Number
+from grader.formula.numbers import ONE, Number
 from grader.marking.typed import read_answer
 from grader.marking.verdicts import Judgement, Marker
 from grader.people import Student
@@ -101,8 +101,10 @@ def _states(spec: Spec, problem: Problem, case: Case, issue: int) -> Iterator[di
 
 
 def _is_same(earlier: str, later: str) -> bool:
+    if earlier == later:
+        return True
     values = [[reading.value for reading in read_answer(text)] for text in (earlier, later)]
-    return earlier == later or (bool(values[0]) and values[0] == values[1])
+    return bool(values[0]) and values[0] == values[1]
 
 
 def _days_late(spec: Spec, case: Case, submission: Received) -> int:
@@ -151,7 +153,7 @@ def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
     if not spec.deadline.penalty:
         return ONE, spec.say("Handed in late.")
     taken = min(ONE, spec.deadline.penalty * (days if spec.deadline.is_daily else 1))
-    return max(ZERO, ONE - taken), spec.say("Handed in late: {share}% is taken off.", share=as_points(taken * 100))
+    return ONE - taken, spec.say("Handed in late: {share}% is taken off.", share=as_points(taken * 100))
 
 
 def _overridden(spec: Spec, mark: Mark, override: Override | None) -> Mark:

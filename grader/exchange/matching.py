@@ -55,10 +55,6 @@ def _near_keys(text: str) -> set[str]:
     return {key, *(key[:place] + key[place + 1 :] for place in range(len(key)))}
 
 
-def _label(student: Student) -> str:
-    return student.title
-
-
 class Directory:
     def __init__(self, students: Iterable[Student], codes: Mapping[str, str] = {}) -> None:
         """`codes` maps every sheet code ever issued in this assignment to its student's id."""
@@ -136,7 +132,7 @@ class Directory:
         fitting = self._named(text) or self._identified(text)
         if len(fitting) == 1:
             return fitting[0]
-        nearest = " or ".join(map(_label, fitting or self._nearest(Claims(ids=(text,), name=text))))
+        nearest = " or ".join(each.title for each in fitting or self._nearest(Claims(ids=(text,), name=text)))
         problem = f"{text!r} fits more than one student." if fitting else f"No student matches {text!r}."
         raise GraderError(f"{problem} Did you mean {nearest}?" if nearest else f"{problem} Use an id from the roster.")
 
@@ -176,7 +172,9 @@ class Directory:
         narrowest = min(evidence.values(), key=len)
         fitting = [student for student in narrowest if all(student in who for who in evidence.values())]
         if not fitting:
-            pointers = "; ".join(f"{what} is {' or '.join(map(_label, who))}" for what, who in evidence.items())
+            pointers = "; ".join(
+                f"{what} is {' or '.join(each.title for each in who)}" for what, who in evidence.items()
+            )
             involved = dict.fromkeys(student for who in evidence.values() for student in who)
             return NoMatch(f"it points at different students: {pointers}", list(involved))
         if len(narrowest) > 1:

@@ -56,6 +56,11 @@ def latex(expr: Expr, spell: Spelling) -> str:
     return _Printer(spell).piece(expr)[0]
 
 
+def with_symbols(expr: Expr, symbol: Callable[[str], str] = symbol_for) -> str:
+    """LaTeX in which each name is its symbol."""
+    return latex(expr, lambda node: symbol(node.id) if isinstance(node, Name) else None)
+
+
 def _spelled(text: str) -> Piece:
     bare = text
     while (shorter := re.sub(r"\{[^{}]*\}|\([^()]*\)", "", bare)) != bare:

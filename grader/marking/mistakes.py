@@ -69,9 +69,9 @@ def clashes(ranges: Ranges, skipped: Collection[Clash] = ()) -> Iterator[Clash]:
             if len(ranges.exact(question).options()) > 1:
                 yield question.id, ROUNDING
         elif question.kind == "number":
-            others = [ranges.target(question, key, variant.evaluation) for key in question.also_accept]
+            targets = ranges.right(question)
             for method in methods.of(question, skipped):
-                if any(_clash(right, method.target) for right in (ranges.exact(question), *others)):
+                if any(_clash(right, method.target) for right in targets):
                     yield question.id, method.name
 
 

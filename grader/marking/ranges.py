@@ -57,6 +57,11 @@ class Ranges:
             self._exact[question] = self.target(question, question.key, self.variant.evaluation)
         return self._exact[question]
 
+    def right(self, question: Question) -> list["Target"]:
+        """The answer, and then each that the author also accepts."""
+        others = (self.target(question, key, self.variant.evaluation) for key in question.also_accept)
+        return [self.exact(question), *others]
+
     def targets(self, question: Question, key: str, evaluations: Iterable[Evaluation]) -> Iterator["Target"]:
         """One for each value that the quantity takes in them."""
         seen = set()

@@ -111,12 +111,11 @@ class Marker:
 
     def _candidates(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Iterator[Judgement]:
         say, exact = self._say, self.ranges.exact(question)
-        others = [self.ranges.target(question, key, self._variant.evaluation) for key in question.also_accept]
         coarse = say(
             "The value is right, but has fewer than the {count} decimals that were asked for.",
             count=self._variant.decimals(question),
         )
-        for target in (exact, *others):
+        for target in self.ranges.right(question):
             if target.holds(answer):
                 yield self._verdict(question, "correct")
             elif target.is_coarse(answer):

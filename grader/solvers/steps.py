@@ -191,7 +191,7 @@ class Steps:
             formulas = {
                 key: formula
                 for key, formula in mistake.formulas.items()
-                if key in known and formula.names <= known and working.origin(key) not in working.data
+                if key in known and formula.names <= known and not working.is_datum(key)
             }
             if formulas:
                 working.mistakes.append(replace(mistake, formulas=formulas))

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.formula.functions import AREAS, QUANTILES
-from grader.formula.latex import at_place, latex
+from grader.formula.latex import at_place, with_symbols
 from grader.formula.numbers import ONE, ZERO
 from grader.formula.parser import parse
 from grader.formula.tree import Call, Expr, Name, Num
@@ -48,7 +48,7 @@ class Authored:
         return node
 
     def _latex(self, formula: Expr) -> str:
-        return latex(formula, lambda node: self._working.symbol(node.id) if isinstance(node, Name) else None)
+        return with_symbols(formula, self._working.symbol)
 
     def _step(self, formula: Expr, symbol: str, **details: object) -> Name:
         name = f"step {len(self._working.quantities)}"
@@ -99,7 +99,7 @@ class Authored:
             is_entrywise = working.kind_of(Call(column.function, (Num(ONE),) * len(column.arguments))) == "number"
             return column.rebuilt(lambda child: self._entry(child, place)) if is_entrywise else whole
         assert isinstance(column, Name)
-        if working.origin(column.id) in working.data:
+        if working.is_datum(column.id):
             return whole
         quantity = working.quantities[column.id]
         index = self._latex(place)

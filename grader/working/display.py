@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from grader.formula.evaluate import Scope
-from grader.formula.latex import latex
+from grader.formula.latex import with_symbols
 from grader.formula.numbers import (
     Number,
     Undefined,
@@ -60,7 +60,7 @@ def number_latex(value: Number, decimals: int) -> str:
 
 @lru_cache(maxsize=4096)
 def symbolic(working: Working, formula: Expr) -> str:
-    return latex(formula, lambda node: working.symbol(node.id) if isinstance(node, Name) else None)
+    return with_symbols(formula, working.symbol)
 
 
 @lru_cache(maxsize=4096)
@@ -191,7 +191,7 @@ class Display:
 
     def _given_places(self, blank: Expr, value: Number) -> int:
         """Data are copied whole."""
-        is_datum = isinstance(blank, Name) and self.working.origin(blank.id) in self.working.data
+        is_datum = isinstance(blank, Name) and self.working.is_datum(blank.id)
         whole = exact_decimals(value, 30) if is_datum else None
         return self.places(value) if whole is None else whole
 
@@ -201,9 +201,4 @@ class Display:
         return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
     def _filled(self, calculation: Expr, texts: Sequence[str]) -> str:
-        def spell(node: Expr) -> str | None:
-            if not isinstance(node, Name):
-                return None
-            return texts[int(node.id)] if node.id.isdigit() else self.working.symbol(node.id)
-
-        return latex(calculation, spell)
+        return with_symbols(calculation, lambda name: texts[int(name)] if name.isdigit() else self.working.symbol(name))

@@ -126,6 +126,10 @@ class Working:
             (name,) = quantity.formula.names
         return name
 
+    def is_datum(self, name: str) -> bool:
+        """Whether it is data, or only another name for data."""
+        return self.origin(name) in self.data
+
     def steps_for(self, names: Iterable[str]) -> list[Quantity]:
         """The quantities that the printed formulas of these pass through, in order."""
         needed = set(names)

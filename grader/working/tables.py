@@ -22,11 +22,7 @@ def summed(working: Working, quantity: str) -> tuple[Expr, ...]:
         return ()
     sums = [node.arguments[0] for node in formula.walk() if isinstance(node, Call) and node.function == "sum"]
     columns = [terms for terms in sums if working.kind_of(terms) == "column"]
-    return tuple(each for each in columns if not (isinstance(each, Name) and _is_data(working, each)))
-
-
-def _is_data(working: Working, column: Name) -> bool:
-    return working.origin(column.id) in working.data
+    return tuple(each for each in columns if not (isinstance(each, Name) and working.is_datum(each.id)))
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +34,7 @@ def _on_the_way(working: Working, column: Expr) -> tuple[Expr, ...]:
         before = [each for child in column.children for each in _on_the_way(working, child)]
         is_written = isinstance(column, Call) and column.function in ("-", "ln")
         return tuple(dict.fromkeys([*before, *[column] * is_written]))
-    earlier = () if _is_data(working, column) else _on_the_way(working, working.quantities[column.id].formula)
+    earlier = () if working.is_datum(column.id) else _on_the_way(working, working.quantities[column.id].formula)
     return (*(each for each in earlier if isinstance(each, Name)), column)
 
 
@@ -51,7 +47,7 @@ def _layout(working: Working, totals: tuple[Expr, ...]) -> tuple[tuple[str, Expr
         """Data as the author lists them, then named columns, then the rest."""
         if not isinstance(column, Name):
             return len(data) + 1
-        return data.index(working.origin(column.id)) if _is_data(working, column) else len(data)
+        return data.index(working.origin(column.id)) if working.is_datum(column.id) else len(data)
 
     before.sort(key=place)
     columns = [*(column for column in before if column not in totals or isinstance(column, Name)), *totals]

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.formula.latex import latex, symbol_for
+from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.parser import parse
 from grader.formula.tree import Expr, Name
 from grader.solvers.distributions.declaration import Parameter, Statistic
@@ -29,7 +29,7 @@ def _add_columns(steps: ModelSteps) -> None:
     is_letter = isinstance(column, Name) and re.fullmatch("[A-Za-z]", column.id) and column.id not in taken
     letter = column.id if isinstance(column, Name) and is_letter else "u" if "x" in column.names else "x"
     steps.symbols |= {"letter": letter, "x": symbol_for(letter, True), "freq": "f_i", "n": "n"}
-    steps.blanks["column"] = f"${latex(column, _plain_symbol)}$"
+    steps.blanks["column"] = f"${with_symbols(column)}$"
     why = "" if is_datum else "Transform the data first."
     steps.add("x", column, steps.symbols["x"], why=why, exact=is_datum, silent=is_datum, summary=True)
     size = "The number of observations"
@@ -48,10 +48,6 @@ def _add_columns(steps: ModelSteps) -> None:
         observed = "observed"
     for end, place, label in (("min", "1", "The smallest value"), ("max", "n", "The largest value")):
         steps.add(f"x_{end}", f"{end}({observed})", f"{letter}_{{({place})}}", label, summary=True)
-
-
-def _plain_symbol(node: Expr) -> str | None:
-    return symbol_for(node.id) if isinstance(node, Name) else None
 
 
 def _add_known(steps: ModelSteps) -> None:

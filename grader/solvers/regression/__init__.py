@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from grader.formula.kinds import did_you_mean
-from grader.formula.latex import latex, symbol_for
+from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.tree import Expr, Name
 from grader.solvers.regression import coefficients, exhibits, inference, mistakes, summaries
 from grader.solvers.regression.model import Model, read_model
@@ -51,7 +51,7 @@ def _add_columns(steps: Steps, model: Model, has_columns: bool) -> dict[str, str
     own = {short: column.id for short, column in columns.items() if isinstance(column, Name)}
     letters: dict[str, str] = {}
     for short, column in columns.items():
-        written = latex(column, lambda node: symbol_for(node.id) if isinstance(node, Name) else None)
+        written = with_symbols(column)
         is_letter = bool(re.fullmatch(r"[A-Za-z]\d*", own.get(short, "")))
         taken = short in own.values() or any(short in each.names for each in columns.values())
         stand_in = {"y": "v", "x": "u"}[short[0]] + short[1:] if taken else short

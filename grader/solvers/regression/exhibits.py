@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from grader.content import Block, Equation, Plot, Prose, Table
 from grader.formula.evaluate import Scope
-from grader.formula.latex import latex, symbol_for
+from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.numbers import decimals_for
-from grader.formula.tree import Expr, Name
+from grader.formula.tree import Name
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
 from grader.working.display import Display, number_latex
@@ -15,13 +15,9 @@ _MAX_POINTS = 500
 _CURVE_POINTS = 40
 
 
-def _written(term: Expr) -> str:
-    return latex(term, lambda node: symbol_for(node.id) if isinstance(node, Name) else None)
-
-
 def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) -> None:
-    terms = [""] * model.has_intercept + [_written(term) for term in model.terms]
-    response = _written(model.response)
+    terms = [""] * model.has_intercept + [with_symbols(term) for term in model.terms]
+    response = with_symbols(model.response)
     predicted = symbol_for(f"{letters['y']}hat") if len(response) == 1 else rf"\widehat{{{response}}}"
     names = frozenset().union(*(term.names for term in model.terms))
     across = [name for name in names if steps.working.data.get(name) == "column"]
