@@ -130,12 +130,12 @@ def _take_decisions(assignment: Assignment, paths: list[Path], intake: Intake) -
 
 
 def cases(assignment: Assignment) -> dict[str, Case]:
-    counted, held = defaultdict[str, list[Received]](list), dict[str, Received]()
+    counted, held = defaultdict[str, list[Received]](list), defaultdict[str, list[Received]](list)
     for each in assignment.store.all(Received):
         if each.state == "counted":
             counted[each.student].append(each)
         elif each.state == "held" and each.student:
-            held[each.student] = each
+            held[each.student].append(each)
     overrides = defaultdict[str, dict[str, Override]](dict)
     for override in assignment.store.all(Override):
         overrides[override.student][override.question] = override
@@ -143,10 +143,8 @@ def cases(assignment: Assignment) -> dict[str, Case]:
 
     def has_held_work(student: str) -> bool:
         # Answers that came on a later day of grading take the place of a file that could not be read.
-        waiting = held.get(student)
-        if waiting is None or waiting.answers != NO_ANSWERS:
-            return waiting is not None
-        return not any(each.recorded > waiting.recorded for each in counted[student])
+        last_counted = max((each.recorded for each in counted[student]), default="")
+        return any(each.answers != NO_ANSWERS or each.recorded >= last_counted for each in held[student])
 
     return {
         student: Case(handout, counted[student], overrides[student], extensions.get(student), has_held_work(student))

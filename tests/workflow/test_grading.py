@@ -289,6 +289,19 @@ def test_two_files_in_one_folder_that_disagree_go_to_review(course):
     assert "has other answers" in review(course)[0]["reason"]
 
 
+def test_held_answers_still_await_review_after_an_empty_sheet_is_replaced(course):
+    course.build(options=())
+    (course.home / "in").mkdir()
+    for name, typed in (("a", "999"), ("b", course.key["s1"]["p.xbar"])):
+        (course.home / "in" / f"{name}.txt").write_text(f"student_id: s1\n1a: {typed}\n")
+    run("grade", course.out, course.home / "in", shutil.copy(course.out / "sheets" / "s1.pdf", course.home), "--no-pdf")
+    course.grade({"s1": {"p.b1": course.key["s1"]["p.b1"]}})
+    assert "has other answers" in review(course)[0]["reason"]
+    assert scores(course)[0] == ("1", "incomplete")
+    run("assign", course.out, review(course)[0]["item"], "accept")
+    assert scores(course)[0] == ("2", "complete")
+
+
 def test_a_row_dated_before_a_make_up_is_listed_and_can_be_accepted(course):
     course.build()
     run("makeup", course.out, "s1", "--no-pdf")
