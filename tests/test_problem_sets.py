@@ -7,8 +7,8 @@ import yaml
 
 from grader.api.catalog import problems
 from grader.api.checking import check
-from grader.api.screening import Screen
 from grader.api.sources import Sources
+from grader.marking.screening import Screen
 from grader.resources import PROBLEM_SETS
 from grader.solvers.distributions import BUILT_IN
 

@@ -11,7 +11,6 @@ from os import PathLike
 from pathlib import Path
 from string import ascii_lowercase
 
-from grader.api.screening import from_json
 from grader.api.sources import Sources
 from grader.api.workers import Progress, no_progress
 from grader.errors import GraderError
@@ -20,7 +19,7 @@ from grader.exchange.writing import safe_name
 from grader.formula.kinds import did_you_mean
 from grader.people import Student
 from grader.spec.model import Problem, Question, Spec
-from grader.spec.variant import Variant
+from grader.spec.variant import Variant, from_json
 from grader.store.folder import Folder, open_folder
 from grader.store.records import Issue, IssuedProblem, IssuedVariant, Label, SpecFile
 
@@ -86,7 +85,7 @@ class Handout:
 
     def variant(self, problem: Problem) -> Variant:
         issued = self.variants[problem.id]
-        return Variant(problem, from_json(issued.data), json.loads(issued.decimals))
+        return Variant(problem, from_json(issued.data), json.loads(issued.decimals), issued.carry)
 
     def file(self, folder: str, ending: str = ".pdf") -> str:
         return f"{folder}/{safe_name(self.student.id)}{ending}"

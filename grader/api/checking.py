@@ -8,15 +8,17 @@ from pathlib import Path
 
 from grader.api.assignment import Layout, StrPath
 from grader.api.papers import ProblemWriter
-from grader.api.screening import Pilot, Screen, as_json, described, pilot, typesetting_problem
+from grader.api.proofreading import proofread, typesetting_problem
 from grader.api.sources import Sources
 from grader.api.workers import Progress, Workers, no_progress
 from grader.errors import GraderError
 from grader.formula.numbers import Number, unit
 from grader.marking.mistakes import Clash
+from grader.marking.screening import Pilot, Screen, described, pilot
 from grader.marking.verdicts import Marker
 from grader.spec.model import Problem, Question
 from grader.spec.source import Fault, Place, SpecError
+from grader.spec.variant import as_json
 
 DEFAULT_SEEDS = 100
 _WIDE = Number(2, 100)
@@ -67,9 +69,11 @@ def check(
         for problem in layout.problems:
             try:
                 tried = pilot(layout.spec.seed, problem)
+                advice = proofread(tried.sample)
                 students = [f"seed-{number + 1}" for number in range(seeds if problem.recipe.is_random else 1)]
                 work = partial(_try, layout, problem.id, tried.screen.skipped)
-                checks.append(_summary(layout, tried, list(pool.map(f"Trying {problem.id}", work, students, 0.005))))
+                trials = list(pool.map(f"Trying {problem.id}", work, students, 0.005))
+                checks.append(_summary(layout, tried, trials, advice))
             except SpecError as error:
                 faults += error.faults
     if faults:
@@ -106,7 +110,7 @@ def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: st
     return _Trial(as_json(variant.data), screened.draws, screened.unmet, answers, wide)
 
 
-def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemCheck:
+def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Sequence[str]) -> ProblemCheck:
     problem = tried.screen.problem
     questions = [
         QuestionCheck(
@@ -121,7 +125,7 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial]) -> ProblemC
     redraw_rate = 1 - len(trials) / sum(trial.draws for trial in trials)
     duplicates = len(trials) - len({trial.data for trial in trials})
     warnings = [
-        *tried.advice,
+        *advice,
         *_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))),
     ]
     if duplicates:

@@ -8,15 +8,16 @@ from functools import partial
 
 from grader.api.advice import theme_advice
 from grader.api.assignment import Assignment, Handout, Layout, now
-from grader.api.screening import Screen, as_json, described, pilot
+from grader.api.proofreading import proofread
 from grader.api.sources import Sources
 from grader.api.workers import Workers
 from grader.formula.numbers import Undefined
 from grader.marking.mistakes import Clash
+from grader.marking.screening import Screen, described, pilot
 from grader.people import Student, sheet_code
 from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
-from grader.spec.variant import Variant
+from grader.spec.variant import Variant, as_json
 from grader.store.folder import digest
 from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Score, SpecFile
 
@@ -58,6 +59,7 @@ def issue(
         kept = held and replace(held, variants={key: each for key, each in held.variants.items() if key not in fresh})
         orders.append(_Order(student, held.issue + bool(fresh) if held else 1, kept))
     pilots = {problem.id: pilot(spec.seed, problem) for problem in spec.problems}
+    advice = {key: proofread(each.sample) for key, each in pilots.items()}
     work = partial(_settle, sources, {key: each.screen.skipped for key, each in pilots.items()})
     results = workers.map("Drawing data", work, orders, 0.0015 * len(spec.problems))
     settled = {order.student: result for order, result in zip(orders, results, strict=True)}
@@ -67,7 +69,7 @@ def issue(
         taken = {each.data for each in issued if each.problem == problem.id}
         drawn = [order for order in orders if not order.kept or problem.id not in order.kept.variants]
         shared = _redraw_duplicates(pilots[problem.id].screen, drawn, settled, taken)
-        notes += pilots[problem.id].advice + _remarks(
+        notes += advice[problem.id] + _remarks(
             problem, pilots[problem.id].warnings, [each[problem.id] for each in settled.values()], shared
         )
 
@@ -132,8 +134,9 @@ def _settle(sources: Sources, skipped: Mapping[str, frozenset[Clash]], order: _O
 
 def _drawn(screen: Screen, order: _Order, taken: Collection[str] = ()) -> Settled:
     screened = screen.issue(order.student, order.issue, taken)
-    record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(screened.variant.data), "{}")
-    return replace(_settled(screened.variant, record), unmet=screened.unmet)
+    variant = screened.variant
+    record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(variant.data), "{}", variant.carry)
+    return replace(_settled(variant, record), unmet=screened.unmet)
 
 
 def _settled(variant: Variant, record: IssuedVariant) -> Settled:

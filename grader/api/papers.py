@@ -8,7 +8,6 @@ from itertools import zip_longest
 
 from grader.api.assignment import Handout, Layout
 from grader.api.results import Mark, StudentResult, as_points
-from grader.api.screening import fault
 from grader.content import Block, Prose
 from grader.exchange.writing import plain_csv
 from grader.formula.latex import symbol_for, with_symbols
@@ -16,6 +15,7 @@ from grader.formula.numbers import Undefined
 from grader.formula.tree import CONSTANTS
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
+from grader.marking.screening import fault
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
 from grader.render.printer import Printer
 from grader.spec.model import Problem, Question, Spec

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from grader.api.assignment import Layout
 from grader.api.papers import ProblemWriter, escaped
-from grader.api.screening import as_json
 from grader.content import Block, Plot, Prose
 from grader.exchange.quizzes.model import FILES, Band, Choice, Html, Numeric, Part, QuizVariant
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
@@ -19,7 +18,7 @@ from grader.marking.verdicts import Marker
 from grader.render import bitmaps, pages
 from grader.render.markup import to_html
 from grader.spec.model import Question, Spec
-from grader.spec.variant import Variant
+from grader.spec.variant import Variant, as_json
 from grader.working.spans import Interval
 
 # Irrational ends are rounded inward, this many places beyond those that were asked for.

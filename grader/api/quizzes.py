@@ -5,20 +5,21 @@ from functools import partial
 
 from grader.api.assignment import Assignment, Layout
 from grader.api.quiz_variants import html_of, quiz_variant
-from grader.api.screening import as_json, described, from_json, pilot
 from grader.api.workers import Workers
 from grader.content import Prose
 from grader.errors import GraderError
 from grader.exchange.quizzes import WRITERS
 from grader.exchange.quizzes.model import Pool, Quiz, QuizVariant
 from grader.formula.plain import plain_markdown
+from grader.marking.screening import described, pilot
 from grader.spec.model import Problem, Question
-from grader.spec.variant import Variant
+from grader.spec.variant import Variant, as_json, from_json
 from grader.store.folder import digest
 from grader.store.records import IssuedVariant
 
 DEFAULT_VARIANTS, MAX_VARIANTS = 30, 1000
 _NOBODYS_ISSUE = 0  # students' issues count from 1
+_Drawn = tuple[str, int | None]  # the data as JSON, and the significant digits to carry
 
 
 def export_quiz(
@@ -74,13 +75,14 @@ def _losses(layout: Layout) -> Iterator[str]:
         yield "A quiz gives no follow-through marks: each answer is compared with the key alone."
 
 
-def _fresh_data(seed: str, problem: Problem, wanted: int, taken: set[str]) -> tuple[Sequence[str], list[str]]:
+def _fresh_data(seed: str, problem: Problem, wanted: int, taken: set[str]) -> tuple[Sequence[_Drawn], list[str]]:
     """A quiz shows worked solutions, so `taken`, the data that students hold, is never used."""
     screen = pilot(seed, problem).screen
     if not problem.recipe.is_random:
         remark = f"Problem '{problem.id}' has fixed data, so the quiz shows the solution to every sheet."
-        return [as_json(screen.issue("", _NOBODYS_ISSUE).variant.data)], [remark]
-    drawn, unmet, remarks = list[str](), set(), []
+        variant = screen.issue("", _NOBODYS_ISSUE).variant
+        return [(as_json(variant.data), variant.carry)], [remark]
+    drawn, unmet, remarks = list[_Drawn](), set(), []
     for number in range(1, wanted + 1):
         screened = screen.issue(f"quiz {number}", _NOBODYS_ISSUE, taken)
         data = as_json(screened.variant.data)
@@ -89,13 +91,14 @@ def _fresh_data(seed: str, problem: Problem, wanted: int, taken: set[str]) -> tu
             remarks.append(f"Problem '{problem.id}' has too few variants that no student holds, so {outcome}.")
             break
         taken.add(data)
-        drawn.append(data)
+        drawn.append((data, screened.variant.carry))
         unmet.update(screened.unmet)
     if unmet:
         remarks.append(f"{described(problem, unmet)}, in some variants.")
     return drawn, remarks
 
 
-def _written(layout: Layout, problem_id: str, data: str) -> QuizVariant:
+def _written(layout: Layout, problem_id: str, drawn: _Drawn) -> QuizVariant:
+    data, carry = drawn
     problem = next(each for each in layout.problems if each.id == problem_id)
-    return quiz_variant(layout, Variant(problem, from_json(data)), _carried(layout, problem))
+    return quiz_variant(layout, Variant(problem, from_json(data), carry=carry), _carried(layout, problem))

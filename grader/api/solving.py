@@ -1,6 +1,5 @@
 """`solve` and `preview`: one variant, with its working."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,14 +7,15 @@ from typing import Any
 from grader.api.as_text import key_as_text
 from grader.api.assignment import Handout, Layout, StrPath, open_assignment
 from grader.api.papers import Papers, ProblemWriter, printer
-from grader.api.screening import as_json, pilot
+from grader.api.proofreading import proofread
 from grader.api.sources import Sources
 from grader.files import write_whole
 from grader.formula.numbers import precise
+from grader.marking.screening import pilot
 from grader.people import Student, sheet_code
 from grader.render.pages import Paper
 from grader.render.printer import require_pango
-from grader.spec.variant import Variant
+from grader.spec.variant import Variant, as_json
 from grader.store.records import IssuedVariant
 from grader.working.solution import Solution
 
@@ -63,7 +63,7 @@ class Solved:
             for step in worked.steps
         ]
         data = {name: _texts(value) for name, value in variant.data.items()}
-        return {"id": problem.id, "data": data, "answers": answers, "steps": steps}
+        return {"id": problem.id, "data": data, "carry": variant.carry, "answers": answers, "steps": steps}
 
 
 def _texts(value: Any) -> Any:
@@ -82,8 +82,10 @@ def solve(source: StrPath, student: str | None = None) -> Solved:
 def drawn(sources: Sources, student: str) -> Solved:
     spec, variants = sources.spec, {}
     for problem in spec.problems:
-        data = as_json(pilot(spec.seed, problem).screen.issue(student).variant.data)
-        variants[problem.id] = IssuedVariant(student, problem.id, 1, data, json.dumps({}))
+        tried = pilot(spec.seed, problem)
+        proofread(tried.sample)
+        variant = tried.screen.issue(student).variant
+        variants[problem.id] = IssuedVariant(student, problem.id, 1, as_json(variant.data), "{}", variant.carry)
     who = Student(student, "Sample Student" if student == SAMPLE_STUDENT else "")
     return Solved(Layout.of(sources), Handout(who, 1, sheet_code("preview", student), variants))
 

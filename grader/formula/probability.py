@@ -9,7 +9,7 @@ import gmpy2
 from gmpy2 import mpfr
 
 from grader.formula.numbers import HALF, REAL, ZERO, Number, Undefined, rational, shortened
-from grader.formula.patience import check_time
+from grader.formula.time_limit import check_time
 
 MAX_FREEDOM = 10**7
 _ACCURACY = 1e-65

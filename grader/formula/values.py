@@ -6,7 +6,7 @@ from itertools import product, repeat
 from typing import Any, Literal, TypeAlias
 
 from grader.formula.numbers import Number, Undefined, compact
-from grader.formula.patience import check_time
+from grader.formula.time_limit import check_time
 
 Kind = Literal["number", "column", "matrix"]
 Column: TypeAlias = tuple[Number, ...]

@@ -20,7 +20,7 @@ from grader.marking.typed import Bound, Reading
 from grader.spec.model import Question
 from grader.spec.variant import Variant
 from grader.working.evaluation import Evaluation
-from grader.working.reach import Reach
+from grader.working.rounding_bounds import Reach
 from grader.working.spans import Interval, Span, merged
 
 _FINE_PIECES = 12

@@ -11,7 +11,7 @@ from grader.formula.tree import CONSTANTS, Expr, Name, Num, Root
 from grader.formula.values import Kind
 from grader.phrases import Phrases
 from grader.working.display import Display
-from grader.working.graph import Condition, Derivation, Exhibit, Mistake, Quantity, Route, Working
+from grader.working.graph import Condition, Derivation, KeyFigure, Mistake, Quantity, Route, Working
 
 
 class SolveError(Exception):
@@ -160,8 +160,8 @@ class Steps:
         replacements = {self.key(quantity): self.formula(text) for quantity, text in formulas.items()}
         self._mistakes.append(Mistake(name, self.say(message), replacements))
 
-    def exhibit(self, after: str, blocks: Callable[[Display], Iterable[Block]]) -> None:
-        self.working.exhibits.append(Exhibit(tuple(map(self.key, after.split())), blocks))
+    def key_figure(self, after: str, blocks: Callable[[Display], Iterable[Block]]) -> None:
+        self.working.key_figures.append(KeyFigure(tuple(map(self.key, after.split())), blocks))
 
     def give(self, name: str, datum: str) -> None:
         """A declared quantity is read from the data, and no longer worked out."""

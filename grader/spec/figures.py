@@ -6,7 +6,7 @@ from functools import total_ordering
 from typing import Any
 
 from grader.formula.numbers import Number, Undefined, decimals_for, exact_decimals, fixed, round_to, trimmed
-from grader.formula.patience import check_time
+from grader.formula.time_limit import check_time
 from grader.formula.values import Value, whole
 from grader.spec.draws import Entry
 

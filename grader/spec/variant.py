@@ -1,5 +1,6 @@
 """One problem with one student's data."""
 
+import json
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -14,10 +15,24 @@ from grader.working.evaluation import Evaluation
 DEFAULT_DECIMALS, P_VALUE_DECIMALS, _MOST_DECIMALS = 3, 4, 30
 
 
+def as_json(data: Mapping[str, Value]) -> str:
+    return json.dumps({name: list(map(str, each)) if type(each) is tuple else str(each) for name, each in data.items()})
+
+
+def from_json(text: str) -> dict[str, Value]:
+    data = json.loads(text)
+    return {name: tuple(map(Number, each)) if type(each) is list else Number(each) for name, each in data.items()}
+
+
 class Variant:
-    def __init__(self, problem: Problem, data: Mapping[str, Value], asked: Mapping[str, int] = {}) -> None:
-        """`asked` holds the decimals that an issued sheet asked for, by question id."""
-        self.problem, self.data = problem, data
+    def __init__(
+        self, problem: Problem, data: Mapping[str, Value], asked: Mapping[str, int] = {}, carry: int | None = None
+    ) -> None:
+        """`asked` holds the decimals that an issued sheet asked for, by question id.
+
+        `carry` is the number of significant digits that the sheet tells students to keep, if it does.
+        """
+        self.problem, self.data, self.carry = problem, data, carry
         self.evaluation = Evaluation(problem.working, data)
         self._asked = dict(asked)
 

@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.people import Student
 from grader.store import records
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"grad")
 # Each record's table, and how many of its first fields are the key. Changing either needs a new format version.
 _TABLES: dict[type, tuple[str, int]] = {
@@ -114,3 +114,5 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
             f"{path} was written by a newer version of grader (format {version}; this one reads up to "
             f"{FORMAT_VERSION}). Upgrade grader to open it."
         )
+    elif version == 1:
+        connection.executescript("BEGIN; ALTER TABLE variants ADD COLUMN carry; PRAGMA user_version = 2; COMMIT;")

@@ -46,6 +46,7 @@ class IssuedVariant:
     issue: int
     data: str  # JSON of exact numbers
     decimals: str  # JSON, by question id
+    carry: int | None  # the significant digits that the sheet tells its student to keep
 
 
 @dataclass(frozen=True, slots=True)

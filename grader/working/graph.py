@@ -84,7 +84,7 @@ class Mistake:
 
 
 @dataclass(frozen=True, eq=False)
-class Exhibit:
+class KeyFigure:
     """A table, plot or remark that the key shows once it has shown the steps in `after`."""
 
     after: tuple[str, ...]
@@ -102,7 +102,7 @@ class Working:
     quantities: dict[str, Quantity] = field(default_factory=dict)
     conditions: list[Condition] = field(default_factory=list)  # without these nothing can be solved
     mistakes: list[Mistake] = field(default_factory=list)
-    exhibits: list[Exhibit] = field(default_factory=list)
+    key_figures: list[KeyFigure] = field(default_factory=list)
     conventions: list[str] = field(default_factory=list)  # Markdown that the sheet must state
     conventions_of: dict[str, str] = field(default_factory=dict)  # stated only if an answer rests on that step
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for

@@ -36,7 +36,7 @@ class Solution:
             elif is_asked or not quantity.is_silent:
                 blocks += self._step(display, waiting[place:], decimals if is_asked else None)
             self._shown.add(quantity.name)
-        return [*blocks, *self._exhibits(display)]
+        return [*blocks, *self._key_figures(display)]
 
     def derivation_of(self, name: str) -> list[Block]:
         """For a question that asks for the formula, and no number."""
@@ -69,12 +69,12 @@ class Solution:
         if " = " in step.latex or step.result:  # a matrix too large to print may have nothing to show
             yield Equation(step.latex)
 
-    def _exhibits(self, display: Display) -> Iterator[Block]:
-        for exhibit in self._working.exhibits:
-            if exhibit not in self._shown and self._shown.issuperset(exhibit.after):
-                self._shown.add(exhibit)
+    def _key_figures(self, display: Display) -> Iterator[Block]:
+        for key_figure in self._working.key_figures:
+            if key_figure not in self._shown and self._shown.issuperset(key_figure.after):
+                self._shown.add(key_figure)
                 try:
-                    yield from list(exhibit.blocks(display))
+                    yield from list(key_figure.blocks(display))
                 except Undefined:
                     continue  # an extra must not block what was asked
 

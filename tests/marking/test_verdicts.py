@@ -6,10 +6,10 @@ import statistics
 import pytest
 from scipy import stats
 
-from grader.api.screening import Screen, pilot
 from grader.formula.numbers import Number
 from grader.marking.copying import resemblances
 from grader.marking.ranges import Ranges
+from grader.marking.screening import Screen, pilot
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
 from tests.support import judge, load_text, spec_text, variant_of, verdicts

@@ -11,8 +11,8 @@ from functools import cache
 
 import numpy
 
-from grader.api.screening import pilot
 from grader.api.sources import Sources
+from grader.marking.screening import pilot
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS

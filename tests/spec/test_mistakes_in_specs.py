@@ -158,6 +158,6 @@ def test_a_translation_must_keep_its_formulas():
 
 
 def test_work_that_would_take_hours_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.formula.patience.MAX_SECONDS", 0)
+    monkeypatch.setattr("grader.formula.time_limit.MAX_SECONDS", 0)
     spec = write_spec(tmp_path, "{data: {x: 'seq(1, 99999)'}, ask: [{id: q, value: 'sum(pchisq(x, 1e5))'}]}")
     assert "Use fewer values or steps" in run("check", spec, status=1)

@@ -1,7 +1,7 @@
 """Maximum likelihood and the method of moments: the sample first, then each method's estimates."""
 
 from grader.formula.tree import Expr
-from grader.solvers.estimation import derivations, exhibits, mistakes, precision, sample
+from grader.solvers.estimation import derivations, key_figures, mistakes, precision, sample
 from grader.solvers.estimation.method import MethodSteps, add_estimates
 from grader.solvers.estimation.model import read_model
 from grader.solvers.estimation.notation import ModelSteps
@@ -23,7 +23,7 @@ def add(working: Working, request: Request) -> dict[str, str]:
     _state_conventions(methods[-1])
     by_method = {steps.prefix: _add_method(steps, level) for steps in methods}
     if len(methods) > 1:
-        exhibits.add_comparison(*methods)
+        key_figures.add_comparison(*methods)
     names = dict(summaries)
     for method, own in reversed(by_method.items()):
         names |= {f"{method}.{name}": key for name, key in (summaries | own).items()}
@@ -37,7 +37,7 @@ def _add_method(steps: MethodSteps, level: Expr) -> dict[str, str]:
     if steps.prefix == "mle":
         add_estimates(steps, derivations.likelihood(steps))
         precision.add_likelihood(steps, level)
-        exhibits.add_curve(steps)
+        key_figures.add_curve(steps)
     else:
         add_estimates(steps, derivations.moments(steps))
     precision.add_accuracy(steps)

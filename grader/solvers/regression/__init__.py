@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from grader.formula.kinds import did_you_mean
 from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.tree import Expr, Name
-from grader.solvers.regression import coefficients, exhibits, inference, mistakes, summaries
+from grader.solvers.regression import coefficients, inference, key_figures, mistakes, summaries
 from grader.solvers.regression.model import Model, read_model
 from grader.solvers.steps import Request, SolveError, Steps
 from grader.working.graph import Working
@@ -32,7 +32,7 @@ def add(working: Working, request: Request) -> dict[str, str]:
     if "at" in request.options:
         inference.add_prediction(steps, model, letters, _point(steps, request, model))
     mistakes.add(steps, model)
-    exhibits.add(steps, model, letters, has_columns)
+    key_figures.add(steps, model, letters, has_columns)
     if has_columns:
         for column in summaries.predictors(model):
             steps.require(f"count({column}) == count(y)", "the model's columns differ in length")

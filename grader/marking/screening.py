@@ -1,29 +1,22 @@
 """Drawing a student's variant until it can be solved and marked fairly."""
 
-import json
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
-from grader.api.advice import advice
-from grader.content import Prose
-from grader.formula.numbers import Number, Undefined, subtract
-from grader.formula.patience import TooSlow, limited
-from grader.formula.values import Value
+from grader.formula.numbers import Undefined, subtract
+from grader.formula.time_limit import TooSlow, limited
 from grader.marking.mistakes import ROUNDING, Clash, WrongMethods, clashes
 from grader.marking.ranges import Ranges
 from grader.phrases import Phrases
-from grader.render.maths import latex_problem
 from grader.spec.draws import size_of
-from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
-from grader.spec.variant import Variant
-from grader.spec.wording import Wording
+from grader.spec.variant import Variant, as_json
 
 MAX_DRAWS = 5000
 # Large samples get fewer tries, so that a hopeless problem is refused as quickly as a small one.
@@ -34,21 +27,12 @@ _MAX_REPEATS = 200
 _PILOTS = 30
 
 
-def as_json(data: Mapping[str, Value]) -> str:
-    return json.dumps({name: list(map(str, each)) if type(each) is tuple else str(each) for name, each in data.items()})
-
-
-def from_json(text: str) -> dict[str, Value]:
-    data = json.loads(text)
-    return {name: tuple(map(Number, each)) if type(each) is list else Number(each) for name, each in data.items()}
-
-
 def fault(problem: Problem, message: str) -> SpecError:
     return SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
 
 
 @contextmanager
-def _in_time(problem: Problem) -> Iterator[None]:
+def in_time(problem: Problem) -> Iterator[None]:
     try:
         with limited():
             yield
@@ -77,7 +61,7 @@ class Screen:
         values, recipe, deadline = 0, self.problem.recipe, time.process_time() + _MAX_SECONDS
         for attempt in range(1, (MAX_DRAWS if recipe.is_random else 1) + 1):
             try:
-                with _in_time(self.problem):
+                with in_time(self.problem):
                     data = recipe.draw(self.seed, student, self.problem.id, issue, attempt)
                     values += size_of(data)
                     variant = Variant(self.problem, data)
@@ -130,7 +114,7 @@ class Pilot:
     screen: Screen
     # Skipped clashes that can cost a mark, since the wrong method's value does differ.
     warnings: list[Clash]
-    advice: list[str]
+    sample: Variant
 
 
 def pilot(seed: str, problem: Problem) -> Pilot:
@@ -144,35 +128,7 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     counts = Counter(clash for each in found for clash in set(each))
     skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
     warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])]
-    with _in_time(problem):
-        _try_wording(sample)
-    return Pilot(
-        Screen(seed, problem, skipped),
-        warnings,
-        [f"Problem '{problem.id}': {each}" for each in advice(sample)],
-    )
-
-
-def _try_wording(variant: Variant) -> None:
-    """Text that cannot be printed is refused before any data are issued."""
-    problem = variant.problem
-    wording = Wording(problem, variant.evaluation, Phrases())
-    lines = [each for q in problem.questions for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))]
-    try:
-        texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]
-        texts += [wording.line(template) for template in lines if template]
-    except Undefined as error:
-        raise fault(problem, f"in its text, {error}.") from None
-    own = [each for name, each in problem.working.quantities.items() if "." not in name]
-    texts += [f"{each.label} ${each.symbol}$" for each in own]
-    if cause := typesetting_problem(texts):
-        raise fault(problem, cause)
-
-
-def typesetting_problem(texts: Iterable[str]) -> str | None:
-    formulas = dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign)
-    causes = {maths: latex_problem(maths) for maths in formulas}
-    return " ".join(f"${maths}$ cannot be typeset: {cause}." for maths, cause in causes.items() if cause) or None
+    return Pilot(Screen(seed, problem, skipped), warnings, sample)
 
 
 def _is_harmless(ranges: Ranges, clash: Clash) -> bool:

@@ -8,7 +8,7 @@ from grader.formula.tree import Name
 from grader.solvers.distributions.floats import in_floats
 from grader.solvers.estimation.method import MethodSteps
 from grader.working.display import Display
-from grader.working.graph import Exhibit
+from grader.working.graph import KeyFigure
 
 _CURVE_POINTS = 32
 _DROP = 2.0  # of the log-likelihood at the plot's ends: about two standard errors out
@@ -45,7 +45,7 @@ def add_curve(steps: MethodSteps) -> None:
             yield Prose(caption)
             yield Plot(f"${parameter.symbol}$", r"$\ell$", ((best, top),), tuple(points), ((foot, (best, top)),))
 
-    steps.exhibit(" ".join(steps.fit.parameters), plot)
+    steps.key_figure(" ".join(steps.fit.parameters), plot)
 
 
 def _extent(height: Callable[[float], float], best: float, top: float, way: int) -> float:
@@ -76,4 +76,4 @@ def add_comparison(likelihood: MethodSteps, moments: MethodSteps) -> None:
         yield Table(header, tuple(rows))
 
     keys = [steps.key(name) for steps in (likelihood, moments) for name in names]
-    likelihood.working.exhibits.append(Exhibit(tuple(keys), table))
+    likelihood.working.key_figures.append(KeyFigure(tuple(keys), table))

@@ -62,8 +62,8 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
         yield Table((say("Source"), say("df"), say("SS"), say("MS"), "$F$"), rows, total)
 
     coefficients = " ".join(f"b{number}" for number in model.numbers)
-    steps.exhibit(coefficients, equation)
+    steps.key_figure(coefficients, equation)
     # A term such as x - mean(x) has no value at a single point.
     if has_columns and len(across) == 1 and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms):
-        steps.exhibit(coefficients, plot)
-    steps.exhibit("f", anova)
+        steps.key_figure(coefficients, plot)
+    steps.key_figure("f", anova)

@@ -1,0 +1,41 @@
+"""Trying a problem's text before any data are issued."""
+
+from collections.abc import Iterable
+
+from grader.api.advice import advice
+from grader.content import Prose
+from grader.formula.numbers import Undefined
+from grader.marking.screening import fault, in_time
+from grader.phrases import Phrases
+from grader.render.maths import latex_problem
+from grader.spec.markdown import pieces
+from grader.spec.variant import Variant
+from grader.spec.wording import Wording
+
+
+def proofread(sample: Variant) -> list[str]:
+    """Refuses text that cannot be printed, and returns advice on the rest."""
+    with in_time(sample.problem):
+        _try_wording(sample)
+    return [f"Problem '{sample.problem.id}': {each}" for each in advice(sample)]
+
+
+def _try_wording(variant: Variant) -> None:
+    problem = variant.problem
+    wording = Wording(problem, variant.evaluation, Phrases())
+    lines = [each for q in problem.questions for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))]
+    try:
+        texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]
+        texts += [wording.line(template) for template in lines if template]
+    except Undefined as error:
+        raise fault(problem, f"in its text, {error}.") from None
+    own = [each for name, each in problem.working.quantities.items() if "." not in name]
+    texts += [f"{each.label} ${each.symbol}$" for each in own]
+    if cause := typesetting_problem(texts):
+        raise fault(problem, cause)
+
+
+def typesetting_problem(texts: Iterable[str]) -> str | None:
+    formulas = dict.fromkeys(piece for text in texts for sign, piece in pieces(text) if sign)
+    causes = {maths: latex_problem(maths) for maths in formulas}
+    return " ".join(f"${maths}$ cannot be typeset: {cause}." for maths, cause in causes.items() if cause) or None
