@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from grader.api.decisions import assign, extend, override, rule
     from grader.api.exporting import Exported, export
     from grader.api.grading import grade
-    from grader.api.results import Grades, Mark, ReviewItem, StudentResult
     from grader.api.sending import Mailing, send
     from grader.api.solving import Solved, preview, solve
     from grader.api.starting import demo, init
+    from grader.documents.results import Grades, Mark, ReviewItem, StudentResult
     from grader.errors import GraderError
     from grader.exchange.mail import Server
     from grader.people import Student
@@ -30,7 +30,7 @@ _HOMES = {
     "api.decisions": "assign extend override rule",
     "api.exporting": "Exported export",
     "api.grading": "grade",
-    "api.results": "Grades Mark ReviewItem StudentResult",
+    "documents.results": "Grades Mark ReviewItem StudentResult",
     "api.sending": "Mailing send",
     "api.solving": "Solved preview solve",
     "api.starting": "demo init",

@@ -6,8 +6,8 @@ from pathlib import Path
 import yaml
 from typer.testing import CliRunner
 
-from grader.api.sources import Sources
 from grader.cli import app
+from grader.exchange.sources import Sources
 from grader.marking.screening import Screen
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases

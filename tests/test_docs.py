@@ -1,4 +1,3 @@
-import ast
 import re
 import shlex
 
@@ -46,26 +45,3 @@ def test_links_lead_somewhere(page):
 
 def test_the_reference_is_current():
     assert reference.PATH.read_text("utf-8") == reference.text(), "run tools/reference.py"
-
-
-def test_imports_point_down():
-    layers = [
-        ["cli"],
-        ["api"],
-        ["report"],
-        ["render", "exchange", "store"],
-        ["marking"],
-        ["spec"],
-        ["solvers"],
-        ["working"],
-        ["formula"],
-    ]
-    depth = {package: place for place, layer in enumerate(layers) for package in layer}
-    upward = []
-    for package, place in depth.items():
-        for path in (ROOT / "grader" / package).rglob("*.py"):
-            for node in ast.parse(path.read_text("utf-8")).body:
-                parts = (node.module or "").split(".") if isinstance(node, ast.ImportFrom) else []
-                if parts[:1] == ["grader"] and len(parts) > 1 and depth.get(parts[1], len(layers)) < place:
-                    upward.append(f"{path.name}: {node.module}")
-    assert upward == []

@@ -7,7 +7,7 @@ import yaml
 
 from grader.api.catalog import problems
 from grader.api.checking import check
-from grader.api.sources import Sources
+from grader.exchange.sources import Sources
 from grader.marking.screening import Screen
 from grader.resources import PROBLEM_SETS
 from grader.solvers.distributions import BUILT_IN

@@ -1,1 +1,1 @@
-"""The operations that the commands offer. This is the only code that joins the other parts."""
+"""One thin module for each use case."""

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.api.assignment import Assignment, StrPath, open_assignment
-from grader.api.issuing import issue
+from grader.api.opening import StrPath, open_assignment
 from grader.api.publishing import publish
-from grader.api.sources import Sources
-from grader.api.workers import Progress, Workers, no_progress
+from grader.course.assignment import Assignment
+from grader.course.issuing import issue
 from grader.errors import GraderError
 from grader.exchange.matching import identifier_key
 from grader.exchange.roster import read_roster
+from grader.exchange.sources import Sources
 from grader.people import Student, sheet_code
 from grader.render.printer import require_pango
 from grader.store.folder import DATABASE
 from grader.store.records import Fact
+from grader.workers import Progress, Workers, no_progress
 
 MAX_COPIES = 20_000
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
-from grader.api.assignment import StrPath
+from grader.api.opening import StrPath
 from grader.api.solving import SAMPLE_STUDENT, drawn
-from grader.api.sources import Sources, shipped_problems
+from grader.exchange.sources import Sources, shipped_problems
 from grader.formula.plain import plain_markdown
 from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS, TEMPLATES

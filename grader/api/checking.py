@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from grader.api.assignment import Layout, StrPath
-from grader.api.papers import ProblemWriter
-from grader.api.proofreading import proofread, typesetting_problem
-from grader.api.sources import Sources
-from grader.api.workers import Progress, Workers, no_progress
+from grader.api.opening import StrPath
+from grader.documents.layout import Layout
+from grader.documents.papers import ProblemWriter
+from grader.documents.proofreading import proofread, typesetting_problem
 from grader.errors import GraderError
+from grader.exchange.sources import Sources
 from grader.formula.numbers import Number, unit
 from grader.marking.mistakes import Clash
 from grader.marking.screening import Pilot, Screen, described, pilot
@@ -19,6 +19,7 @@ from grader.marking.verdicts import Marker
 from grader.spec.model import Problem, Question
 from grader.spec.source import Fault, Place, SpecError
 from grader.spec.variant import as_json
+from grader.workers import Progress, Workers, no_progress
 
 DEFAULT_SEEDS = 100
 _WIDE = Number(2, 100)

@@ -3,9 +3,9 @@
 from decimal import Decimal
 from typing import Literal
 
-from grader.api import review
-from grader.api.assignment import StrPath, open_assignment
 from grader.api.grading import cases, moment
+from grader.api.opening import StrPath, open_assignment
+from grader.course import review
 from grader.errors import GraderError
 from grader.store.records import Extension, Override, Ruling
 

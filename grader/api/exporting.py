@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.api.assignment import Assignment, StrPath, open_assignment
 from grader.api.grading import grade_rows, mark_all, mark_rows
-from grader.api.parcels import What, note_release, parcels
+from grader.api.opening import StrPath, open_assignment
 from grader.api.sending import address
-from grader.api.workers import Progress, Workers, no_progress
+from grader.api.student_files import What, note_release, student_files
+from grader.course.assignment import Assignment
 from grader.errors import GraderError
 from grader.exchange.gradebooks import SYSTEMS, write_gradebook
 from grader.exchange.limits import read_file
@@ -18,6 +18,7 @@ from grader.exchange.workbook import xlsx_bytes
 from grader.exchange.writing import csv_bytes
 from grader.formula.kinds import did_you_mean
 from grader.store.folder import DATABASE
+from grader.workers import Progress, Workers, no_progress
 
 FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti")
 _SUFFIXES = {"xlsx": ".xlsx", "moodle-zip": ".zip", "canvas-qti": ".zip", "moodle-xml": ".xml"}
@@ -125,9 +126,9 @@ def _grades(
 def _handouts(
     assignment: Assignment, to: str, what: What, include_incomplete: bool, source: _Source
 ) -> tuple[bytes, int, list[str]]:
-    found, left_out = parcels(assignment, what, include_incomplete)
+    found, left_out = student_files(assignment, what, include_incomplete)
     if to == "mail-merge":
-        width = max((len(parcel.files) for parcel in found), default=1)
+        width = max((len(files.names) for files in found), default=1)
         header = [
             "student_id",
             "name",
@@ -136,10 +137,10 @@ def _handouts(
             *(f"attachment{n}" for n in range(2, width + 1)),
         ]
         rows = []
-        for parcel in found:
-            parcel.contents(assignment)
-            paths = [(assignment.folder.path / name).resolve() for name in parcel.files]
-            student = parcel.student
+        for files in found:
+            files.contents(assignment)
+            paths = [(assignment.folder.path / name).resolve() for name in files.names]
+            student = files.student
             rows.append([student.id, student.name, address(student), *paths, *[""] * (width - len(paths))])
         content = csv_bytes(header, rows)
     else:

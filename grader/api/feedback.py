@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-from grader.api.assignment import Assignment, Handout, Layout
-from grader.api.papers import Papers, printer
 from grader.api.publishing import glyph_notes, paper_inputs
-from grader.api.results import StudentResult
-from grader.api.workers import Workers
+from grader.course.assignment import Assignment
+from grader.digests import digest
+from grader.documents.layout import Handout, Layout
+from grader.documents.papers import Papers, printer
+from grader.documents.results import StudentResult
 from grader.render.printer import require_pango
-from grader.store.folder import digest
 from grader.store.records import Extension
+from grader.workers import Workers
 
 FEEDBACK = "results/feedback"
 SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""

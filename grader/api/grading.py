@@ -8,26 +8,27 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from grader.api import review
-from grader.api.assignment import Assignment, StrPath, open_assignment
 from grader.api.feedback import SOLUTIONS, write_feedback
-from grader.api.intake import Recorder
-from grader.api.issuing import issue
-from grader.api.placing import NO_ANSWERS
+from grader.api.opening import StrPath, open_assignment
 from grader.api.publishing import publish
-from grader.api.results import Grades, Intake, ScoreChange, StudentResult
-from grader.api.scoring import Case, score
-from grader.api.sources import Sources
-from grader.api.workers import Progress, Workers, no_progress
+from grader.course import review
+from grader.course.assignment import Assignment
+from grader.course.intake import Recorder
+from grader.course.issuing import issue
+from grader.course.matching import NO_ANSWERS
+from grader.course.scoring import Case, score
+from grader.digests import digest
+from grader.documents.report import report
+from grader.documents.results import Grades, Intake, ScoreChange, StudentResult
 from grader.errors import GraderError
+from grader.exchange.sources import Sources
 from grader.exchange.submissions import ReadOptions
 from grader.exchange.writing import csv_bytes
 from grader.render.printer import require_pango
-from grader.report import report
 from grader.spec.model import Spec
 from grader.spec.times import read_moment
-from grader.store.folder import digest
 from grader.store.records import Extension, Fact, Override, Received, Ruling, Score
+from grader.workers import Progress, Workers, no_progress
 
 _NO_PDF = "graded without PDFs"
 Rows = tuple[list[str], list[list[object]]]

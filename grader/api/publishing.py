@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from importlib.metadata import version
 
-from grader.api.assignment import Assignment, Handout, Layout
-from grader.api.papers import Papers, ProblemWriter, data_file, printer
-from grader.api.workers import Workers
 from grader.content import Table
+from grader.course.assignment import Assignment
+from grader.digests import digest
+from grader.documents.layout import Handout, Layout
+from grader.documents.papers import Papers, ProblemWriter, data_file, printer
 from grader.exchange.writing import csv_bytes
 from grader.formula.plain import plain_markdown
-from grader.store.folder import TEMPLATE, Folder, digest
+from grader.store.folder import TEMPLATE, Folder
+from grader.workers import Workers
 from grader.working.corners import MAX_BY_HAND
 
 Answers = Mapping[str, Mapping[str, str]]  # by student, then by question
@@ -126,7 +128,7 @@ def _write_print_files(
     inputs: str,
     workers: Workers,
 ) -> None:
-    from grader.render.merge import merge
+    from grader.render.pdf.merge import merge
 
     ordered = sorted(handouts, key=lambda each: each.student.place_in_class)
     for done, name in enumerate(("sheets", "keys")):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from grader.api.assignment import Assignment, Layout
-from grader.api.quiz_variants import html_of, quiz_variant
-from grader.api.workers import Workers
 from grader.content import Prose
+from grader.course.assignment import Assignment
+from grader.digests import digest
+from grader.documents.layout import Layout
+from grader.documents.quiz_variants import html_of, quiz_variant
 from grader.errors import GraderError
 from grader.exchange.quizzes import WRITERS
 from grader.exchange.quizzes.model import Pool, Quiz, QuizVariant
@@ -14,8 +15,8 @@ from grader.formula.plain import plain_markdown
 from grader.marking.screening import described, pilot
 from grader.spec.model import Problem, Question
 from grader.spec.variant import Variant, as_json, from_json
-from grader.store.folder import digest
 from grader.store.records import IssuedVariant
+from grader.workers import Workers
 
 DEFAULT_VARIANTS, MAX_VARIANTS = 30, 1000
 _NOBODYS_ISSUE = 0  # students' issues count from 1

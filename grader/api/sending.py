@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from grader.api.assignment import Assignment, StrPath, now, open_assignment
-from grader.api.parcels import Parcel, What, note_release, parcels
-from grader.api.workers import Progress, no_progress
+from grader.api.opening import StrPath, open_assignment
+from grader.api.student_files import StudentFiles, What, note_release, student_files
+from grader.course.assignment import Assignment, now
+from grader.digests import digest
 from grader.errors import GraderError
 from grader.exchange.mail import Letter, Sender, Server, address_problem
 from grader.people import Student
 from grader.phrases import Phrases
-from grader.store.folder import digest
 from grader.store.records import Delivery
+from grader.workers import Progress, no_progress
 
 
 @dataclass
@@ -57,25 +58,25 @@ def send(
         mailing = Mailing()
         addresses = {key: address(each, domain) for key, each in assignment.directory.students.items()}
         owed = _owed(assignment, what, mailing, addresses, students, again, include_incomplete)
-        letters = [_letter(assignment, what, parcel, addresses[parcel.student.id], subject, message) for parcel in owed]
+        letters = [_letter(assignment, what, files, addresses[files.student.id], subject, message) for files in owed]
         mailing.example = letters[0] if letters else None
         if not confirm or not owed:
-            mailing.waiting = [(parcel.student, parcel.files) for parcel in owed]
+            mailing.waiting = [(files.student, files.names) for files in owed]
             return mailing
         if server is None or not sender:
             raise GraderError("Sending needs a mail server and your address: give --host and --from.")
         with Sender(server, sender, per_minute=per_minute) as post:
             is_released, errors = False, 0
-            for done, (parcel, letter) in enumerate(zip(owed, letters, strict=True)):
+            for done, (files, letter) in enumerate(zip(owed, letters, strict=True)):
                 progress("Sending", done, len(owed))
                 try:
-                    may_have_gone, errors = _deliver(assignment, post, what, parcel, letter, mailing), 0
+                    may_have_gone, errors = _deliver(assignment, post, what, files, letter, mailing), 0
                 except GraderError as error:
                     # One address that the server chokes on must not hold up the rest.
                     may_have_gone, errors = False, errors + 1
-                    mailing.failed.append(f"{parcel.student.title}: {error}")
+                    mailing.failed.append(f"{files.student.title}: {error}")
                     if errors > 1 or not post.has_connected:
-                        mailing.waiting = [(each.student, each.files) for each in owed[done + 1 :]]
+                        mailing.waiting = [(each.student, each.names) for each in owed[done + 1 :]]
                         break
                 if may_have_gone and not is_released:
                     note_release(assignment, what)
@@ -91,8 +92,8 @@ def _owed(
     only: Collection[str],
     again: bool,
     incomplete: bool,
-) -> list[Parcel]:
-    found, mailing.left_out = parcels(assignment, what, incomplete)
+) -> list[StudentFiles]:
+    found, mailing.left_out = student_files(assignment, what, incomplete)
     chosen = {assignment.directory.find(each).id for each in only}
     history = {
         (each.student, each.version): each.status for each in assignment.store.all(Delivery) if each.what == what
@@ -102,10 +103,10 @@ def _owed(
     had_another = {
         each.student for each in assignment.store.all(Delivery) if each.what == what and each.status == "sent"
     }
-    for parcel in found:
-        student = parcel.student
-        parcel = replace(parcel, version=digest(parcel.version, addresses[student.id].casefold()))
-        status = None if again else history.get((student.id, parcel.version))
+    for files in found:
+        student = files.student
+        files = replace(files, version=digest(files.version, addresses[student.id].casefold()))
+        status = None if again else history.get((student.id, files.version))
         if chosen and student.id not in chosen:
             continue
         if status == "sent":
@@ -119,7 +120,7 @@ def _owed(
                 f"{student.title}: a classmate has the same address. Mend the roster and build again."
             )
         else:
-            owed.append(parcel)
+            owed.append(files)
             mailing.changed += student.id in had_another and not again
     return owed
 
@@ -128,8 +129,8 @@ def _uncertain(student: Student) -> str:
     return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
 
 
-def _letter(assignment: Assignment, what: What, parcel: Parcel, to: str, subject: str, message: str) -> Letter:
-    spec, student = assignment.layout.spec, parcel.student
+def _letter(assignment: Assignment, what: What, files: StudentFiles, to: str, subject: str, message: str) -> Letter:
+    spec, student = assignment.layout.spec, files.student
     say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
     if what == "sheets":
         usual_subject = say("{title}: your sheet", title=title)
@@ -142,27 +143,27 @@ def _letter(assignment: Assignment, what: What, parcel: Parcel, to: str, subject
         usual = say("Your feedback for {title} is attached.", title=title)
     subject, message = (Phrases()(text, name=student.name, id=student.id) for text in (subject, message))
     body = f"{say('Dear {name},', name=student.name or student.id)}\n\n{message or usual}\n"
-    return Letter(to, student.name, subject or usual_subject, body, parcel.contents(assignment))
+    return Letter(to, student.name, subject or usual_subject, body, files.contents(assignment))
 
 
 def _deliver(
-    assignment: Assignment, post: Sender, what: What, parcel: Parcel, letter: Letter, mailing: Mailing
+    assignment: Assignment, post: Sender, what: What, files: StudentFiles, letter: Letter, mailing: Mailing
 ) -> bool:
     """Returns whether the letter may have gone."""
-    store, student = assignment.store, parcel.student
+    store, student = assignment.store, files.student
     # Recorded first: if the command is killed in mid-letter, the next run must not send it twice.
-    store.put([Delivery(student.id, what, parcel.version, "sending", now())])
+    store.put([Delivery(student.id, what, files.version, "sending", now())])
     store.commit()
     try:
         outcome = post.send(letter)
     except GraderError:
-        store.put([Delivery(student.id, what, parcel.version, "refused", now())])
+        store.put([Delivery(student.id, what, files.version, "refused", now())])
         store.commit()
         raise
     if outcome.status == "uncertain":
         mailing.failed.append(_uncertain(student))
         return True
-    store.put([Delivery(student.id, what, parcel.version, outcome.status, now())])
+    store.put([Delivery(student.id, what, files.version, outcome.status, now())])
     store.commit()
     if outcome.status == "sent":
         mailing.sent.append(student)

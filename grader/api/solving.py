@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.api.as_text import key_as_text
-from grader.api.assignment import Handout, Layout, StrPath, open_assignment
-from grader.api.papers import Papers, ProblemWriter, printer
-from grader.api.proofreading import proofread
-from grader.api.sources import Sources
+from grader.api.opening import StrPath, open_assignment
+from grader.documents.as_text import key_as_text
+from grader.documents.layout import Handout, Layout
+from grader.documents.papers import Papers, ProblemWriter, printer
+from grader.documents.proofreading import proofread
+from grader.exchange.sources import Sources
 from grader.files import write_whole
 from grader.formula.numbers import precise
 from grader.marking.screening import pilot

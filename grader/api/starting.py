@@ -6,11 +6,10 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.api.assignment import StrPath, open_assignment
 from grader.api.building import Built, build
 from grader.api.grading import grade
-from grader.api.results import Grades
-from grader.api.workers import Progress, no_progress
+from grader.api.opening import StrPath, open_assignment
+from grader.documents.results import Grades
 from grader.errors import GraderError
 from grader.exchange.writing import csv_bytes
 from grader.files import write_whole
@@ -23,6 +22,7 @@ from grader.render.printer import require_pango
 from grader.resources import TEMPLATES
 from grader.spec.schema import json_schema
 from grader.spec.variant import Variant
+from grader.workers import Progress, no_progress
 
 _STARTER = TEMPLATES / "starter"
 # All invented.

@@ -22,7 +22,7 @@ from grader.cli.console import (
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
-    from grader.api.results import Grades, Intake
+    from grader.documents.results import Grades, Intake
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")]
 Question = Annotated[str, typer.Argument(metavar="QUESTION", help="Such as 1c or line.b1.")]

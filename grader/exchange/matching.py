@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.errors import GraderError
-from grader.exchange.claims import Claims
+from grader.exchange.identity import Identity
 from grader.people import Student
 
 _CANDIDATES = 3
@@ -89,50 +89,50 @@ class Directory:
             ]
         )
 
-    def match(self, claims: Claims) -> Match | NoMatch:
-        codes = [code for code in claims.codes if code in self._codes]
-        if claims.codes and not codes:
-            reason = f"the sheet code {claims.codes[0]} was not issued in this assignment"
-            return NoMatch(reason, self._nearest(claims))
+    def match(self, identity: Identity) -> Match | NoMatch:
+        codes = [code for code in identity.codes if code in self._codes]
+        if identity.codes and not codes:
+            reason = f"the sheet code {identity.codes[0]} was not issued in this assignment"
+            return NoMatch(reason, self._nearest(identity))
         # What each claim is called, and who fits it.
         evidence: dict[str, list[Student]] = {}
-        for text in (*claims.ids, *claims.emails):
+        for text in (*identity.ids, *identity.emails):
             evidence[repr(text)] = self._identified(text)
             if not evidence[repr(text)] and (code := self._typed_code(text)):
                 codes.append(code)
         evidence |= {f"the sheet {code}": [self._codes[code]] for code in codes}
-        if claims.canvas_id and self._by_canvas:
-            if claims.canvas_id not in self._by_canvas and codes:
-                reason = f"handed in by Canvas user {claims.canvas_id}, who is not on the roster"
-                return NoMatch(reason, self._nearest(claims) or [self._codes[codes[0]]])
-            evidence[f"Canvas user {claims.canvas_id}"] = self._by_canvas.get(claims.canvas_id, [])
+        if identity.canvas_id and self._by_canvas:
+            if identity.canvas_id not in self._by_canvas and codes:
+                reason = f"handed in by Canvas user {identity.canvas_id}, who is not on the roster"
+                return NoMatch(reason, self._nearest(identity) or [self._codes[codes[0]]])
+            evidence[f"Canvas user {identity.canvas_id}"] = self._by_canvas.get(identity.canvas_id, [])
         # An unknown participant number says nothing: the roster may be another assignment's worksheet.
-        if claims.moodle_id in self._by_moodle:
-            evidence[f"Moodle participant {claims.moodle_id}"] = self._by_moodle[claims.moodle_id]
+        if identity.moodle_id in self._by_moodle:
+            evidence[f"Moodle participant {identity.moodle_id}"] = self._by_moodle[identity.moodle_id]
         if evidence and not any(evidence.values()):
-            return NoMatch(f"nobody on the roster matches {' or '.join(evidence)}", self._nearest(claims))
+            return NoMatch(f"nobody on the roster matches {' or '.join(evidence)}", self._nearest(identity))
 
         identified = bool(evidence)
-        if claims.name:
+        if identity.name:
             # A column headed "student" may hold either a name or an id.
-            evidence[f"the name {claims.name!r}"] = self._named(claims.name) or (
-                [] if identified else self._identified(claims.name)
+            evidence[f"the name {identity.name!r}"] = self._named(identity.name) or (
+                [] if identified else self._identified(identity.name)
             )
-        if claims.uploader:
-            evidence[f"the uploader {claims.uploader!r}"] = self._named(claims.uploader)
+        if identity.uploader:
+            evidence[f"the uploader {identity.uploader!r}"] = self._named(identity.uploader)
         if not identified and sum(map(len, evidence.values())) != 1:
-            evidence |= self._from_file_names(claims.file_names)
-        return self._agree({what: who for what, who in evidence.items() if who}, codes, claims)
+            evidence |= self._from_file_names(identity.file_names)
+        return self._agree({what: who for what, who in evidence.items() if who}, codes, identity)
 
     def find(self, text: str) -> Student:
         """The student whom an instructor means by an id, email, login, sheet code or name."""
-        found = self.match(Claims(ids=(text,)))
+        found = self.match(Identity(ids=(text,)))
         if isinstance(found, Match):
             return self.students[found.student_id]
         fitting = self._named(text) or self._identified(text)
         if len(fitting) == 1:
             return fitting[0]
-        nearest = " or ".join(each.title for each in fitting or self._nearest(Claims(ids=(text,), name=text)))
+        nearest = " or ".join(each.title for each in fitting or self._nearest(Identity(ids=(text,), name=text)))
         problem = f"{text!r} fits more than one student." if fitting else f"No student matches {text!r}."
         raise GraderError(f"{problem} Did you mean {nearest}?" if nearest else f"{problem} Use an id from the roster.")
 
@@ -165,10 +165,10 @@ class Directory:
                 return found
         return {}
 
-    def _agree(self, evidence: dict[str, list[Student]], codes: list[str], claims: Claims) -> Match | NoMatch:
+    def _agree(self, evidence: dict[str, list[Student]], codes: list[str], identity: Identity) -> Match | NoMatch:
         if not evidence:
-            reason = f"nobody on the roster matches {claims}" if str(claims) else "nothing says whose it is"
-            return NoMatch(reason, self._nearest(claims))
+            reason = f"nobody on the roster matches {identity}" if str(identity) else "nothing says whose it is"
+            return NoMatch(reason, self._nearest(identity))
         narrowest = min(evidence.values(), key=len)
         fitting = [student for student in narrowest if all(student in who for who in evidence.values())]
         if not fitting:
@@ -186,12 +186,12 @@ class Directory:
             return NoMatch(f"it mixes the sheets {' and '.join(sorted(issues))}", fitting)
         return Match(owner, next(iter(issues), None))
 
-    def _nearest(self, claims: Claims) -> list[Student]:
+    def _nearest(self, identity: Identity) -> list[Student]:
         votes: Counter[Student] = Counter()
-        for text in (*claims.ids, *claims.emails):
+        for text in (*identity.ids, *identity.emails):
             for key in sorted(_near_keys(text)):
                 votes.update(self._by_likeness.get(key, [])[:20])
-        for name in (claims.name, claims.uploader):
+        for name in (identity.name, identity.uploader):
             votes.update(dict.fromkeys(self._named(name), 100))
             for word in _words(name)[:10]:
                 votes.update(self._by_likeness.get(word, [])[:20])

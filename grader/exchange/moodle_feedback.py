@@ -24,11 +24,11 @@ def participants(
     }
 
 
-def feedback_zip(parcels: Iterable[tuple[Student, Iterable[tuple[str, bytes]]]]) -> bytes:
-    """Each parcel is a student and their files, as names and contents."""
+def feedback_zip(student_files: Iterable[tuple[Student, Iterable[tuple[str, bytes]]]]) -> bytes:
+    """Each entry is a student and their files, as names and contents."""
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:
-        for student, files in parcels:
+        for student, files in student_files:
             if not student.moodle_id.isdigit():
                 raise GraderError(
                     f"Student {student.id} has no Moodle participant number. "

@@ -9,7 +9,7 @@ from grader.errors import GraderError
 from grader.exchange import limits
 from grader.exchange.columns import IDENTIFIERS, Roles, check_roles, find_roles, names, value
 from grader.exchange.matching import identifier_key
-from grader.exchange.tables import Row, Table, heading_key, read_tables
+from grader.exchange.tables import InputTable, Row, heading_key, read_tables
 from grader.people import Student
 
 _CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
@@ -31,7 +31,7 @@ class Roster:
 class ClassList:
     """A roster that still has its table, for writing grades back into."""
 
-    table: Table
+    table: InputTable
     roles: Roles
     entries: list[tuple[Row, Student]]
     skipped: list[str]
@@ -110,7 +110,7 @@ def _student(cells: list[str], roles: Roles) -> Student:
     )
 
 
-def _why_no_student(table: Table, row: Row, student: Student) -> str | None:
+def _why_no_student(table: InputTable, row: Row, student: Student) -> str | None:
     filled = [cell for cell in row.cells if cell]
     if not filled:
         return "empty"

@@ -26,7 +26,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060]")
 @dataclass(frozen=True, slots=True)
 class Row:
     line: int
-    cells: list[str]  # in a Table, as many as the header has
+    cells: list[str]  # in a table, as many as the header has
     overflow: tuple[str, ...] = ()  # delimited cells beyond the header
 
     @property
@@ -39,7 +39,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class InputTable:
     name: str  # the file's, with the sheet's where there are several
     header: list[str]  # empty where no row could be the header
     rows: list[Row]  # below the header, empty ones included
@@ -83,17 +83,17 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def read_table(content: bytes, name: str, required: Collection[str] = ()) -> Table:
+def read_table(content: bytes, name: str, required: Collection[str] = ()) -> InputTable:
     """The first table that has the `required` headings, without its empty rows."""
     wanted = {heading_key(heading) for heading in required}
     tables = read_tables(content, name, lambda cells: wanted <= set(map(heading_key, cells)))
     for table in tables:
         if table.header:
-            return Table(table.name, table.header, table.filled_rows(), table.above, table.delimiter)
+            return InputTable(table.name, table.header, table.filled_rows(), table.above, table.delimiter)
     raise GraderError(f"{name} has no header row. Add one that names the columns {', '.join(required)}".strip() + ".")
 
 
-def read_tables(content: bytes, name: str, recognise: Recogniser) -> list[Table]:
+def read_tables(content: bytes, name: str, recognise: Recogniser) -> list[InputTable]:
     """A text file's table, or one for each sheet of a workbook that holds anything."""
     limits.check_size(name, len(content), limits.FILE_BYTES)
     if spreadsheets.is_workbook(content):
@@ -112,7 +112,7 @@ def read_text(content: bytes, name: str) -> str:
     return _CODE_FENCE.sub("", _INVISIBLE.sub("", text))
 
 
-def _workbook_tables(content: bytes, name: str, recognise: Recogniser) -> list[Table]:
+def _workbook_tables(content: bytes, name: str, recognise: Recogniser) -> list[InputTable]:
     sheets = {title: grid for title, grid in spreadsheets.read_sheets(content, name).items() if grid}
     tables = []
     for title, grid in sheets.items():
@@ -122,7 +122,7 @@ def _workbook_tables(content: bytes, name: str, recognise: Recogniser) -> list[T
     return tables
 
 
-def _delimited_table(text: str, name: str, recognise: Recogniser) -> Table:
+def _delimited_table(text: str, name: str, recognise: Recogniser) -> InputTable:
     limits.check_extent(name, max(text.count("\n"), text.count("\r")), 1)
     limits.check_extent(name, 1, max(map(text.count, _DELIMITERS)))
     trials = {
@@ -180,10 +180,10 @@ def _fits(header: list[str], below: list[list[str]]) -> bool:
     return 2 * sum(len(cells) > 1 and not any(cells[len(header) :]) for cells in below) >= len(below)
 
 
-def _table(name: str, rows: list[Row], start: int | None, delimiter: str) -> Table:
+def _table(name: str, rows: list[Row], start: int | None, delimiter: str) -> InputTable:
     above = [row for row in rows[:start] if not row.is_empty]
     if start is None:
-        return Table(name, [], [], above, delimiter)
+        return InputTable(name, [], [], above, delimiter)
     header = rows[start].cells
     while delimiter and not header[-1]:
         header = header[:-1]
@@ -193,4 +193,4 @@ def _table(name: str, rows: list[Row], start: int | None, delimiter: str) -> Tab
         row if len(row.cells) == width else Row(row.line, (row.cells + [""] * width)[:width], tuple(row.cells[width:]))
         for row in rows[start + 1 :]
     ]
-    return Table(name, header, body, above, delimiter)
+    return InputTable(name, header, body, above, delimiter)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import uharfbuzz as hb
 
-from grader.render.ink import Box, Run, beside
+from grader.render.glyph_boxes import Box, Run, beside
 from grader.resources import TEMPLATES
 
 REGULAR, ITALIC, BOLD, BOLD_ITALIC, MATHS = "Regular", "Italic", "Bold", "BoldItalic", "Maths"

@@ -39,7 +39,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Solution:
+class WorkedAnswer:
     answer: str  # Markdown
     accepted: str = ""  # "2.0550 to 2.0565"
     steps: tuple[Block, ...] = ()
@@ -59,7 +59,7 @@ class Part:
     """A sheet has only `asked`; a key adds `solution`; feedback adds `marked`, and `solution` where shown."""
 
     asked: Asked
-    solution: Solution | None = None
+    solution: WorkedAnswer | None = None
     marked: Marked | None = None
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.content import Plot, Point
 from grader.phrases import Phrases
 from grader.render import fonts
-from grader.render.ink import Box, overlay, scaled
+from grader.render.glyph_boxes import Box, overlay, scaled
 from grader.render.markup import spans
 from grader.render.maths import inline_pieces
 

@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.render.pages import Look, Paper
 
 if TYPE_CHECKING:
-    from grader.render.press import Press
+    from grader.render.pdf.press import Press
 
 _LINUX_COMMANDS = {
     "fedora": "sudo dnf install pango",
@@ -65,6 +65,6 @@ class Printer:
 
     def _press(self, landscape: bool) -> "Press":
         require_pango()
-        from grader.render.press import Press
+        from grader.render.pdf.press import Press
 
         return Press(self._look, landscape, self.missing_glyphs)

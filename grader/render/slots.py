@@ -7,7 +7,7 @@ from math import ceil
 from markupsafe import Markup, escape
 
 from grader.render import fonts, markup
-from grader.render.ink import Box, beside
+from grader.render.glyph_boxes import Box, beside
 from grader.render.maths import display_lines, inline_pieces
 
 SLOT_ADDRESS = "https://slots.invalid/"

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from grader.content import Table
 from grader.render import fonts
-from grader.render.ink import Box, overlay, shrunk_to
+from grader.render.glyph_boxes import Box, overlay, shrunk_to
 from grader.render.slots import one_line, printable
 
 _GAP = 1.3

@@ -19,10 +19,6 @@ _FILES_A_COMMIT = 50
 _OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
 
 
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
-
-
 def _file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -22,7 +22,7 @@ from tests.exchange.samples import QUESTIONS, directory, read, zipped
 )
 def test_numbers_stay_as_typed(tmp_path, name, text):
     [item] = read(tmp_path, name, text)
-    assert (item.claims.ids, item.answers) == (("007",), {"line.b0": "2.50", "line.b1": "-1e3"})
+    assert (item.identity.ids, item.answers) == (("007",), {"line.b0": "2.50", "line.b1": "-1e3"})
 
 
 def test_an_exponent_in_online_text(tmp_path):
@@ -69,7 +69,7 @@ def test_canvas_download(tmp_path):
         "__MACOSX/._x": "",
     }
     *items, clutter = read(tmp_path, "all.zip", zipped(members))
-    assert [(directory().match(item.claims), item.late) for item in items] == [
+    assert [(directory().match(item.identity), item.late) for item in items] == [
         (Match("20481133"), True),
         (Match("20481209"), False),
         (Match("20481140"), False),
@@ -81,14 +81,14 @@ def test_canvas_download(tmp_path):
 @pytest.mark.parametrize("ending", ["file/a.txt", "file_/a.txt", "file_a.txt", "onlinetext/onlinetext.html"])
 def test_moodle_download(tmp_path, ending):
     [item] = read(tmp_path, "all.zip", zipped({f"Alex Smith_70313_assignsubmission_{ending}": "1a: 1"}))
-    assert directory("moodle_offline_worksheet.csv").match(item.claims) == Match("20481209")
+    assert directory("moodle_offline_worksheet.csv").match(item.identity) == Match("20481209")
 
 
 def test_a_folder_of_alike_files_named_for_their_students(tmp_path):
     for name in ("20481102.txt", "hw1_20481140.txt", ".DS_Store"):
         (tmp_path / name).write_text("1a: 1")
     clutter, one, two, missing = read_submissions([tmp_path, tmp_path / "gone"], QUESTIONS, ReadOptions())
-    assert [directory().match(item.claims) for item in (one, two)] == [Match("20481102"), Match("20481140")]
+    assert [directory().match(item.identity) for item in (one, two)] == [Match("20481102"), Match("20481140")]
     assert one.digest != two.digest
     assert (type(clutter), type(missing)) == (Skipped, Unusable)
 

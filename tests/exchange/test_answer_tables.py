@@ -41,7 +41,7 @@ def test_every_row_of_the_template_is_accounted_for(tmp_path):
         (Unusable, "row 7"),
         (Submission, "row 8"),
     ]
-    assert (items[1].claims.ids, items[1].claims.name, items[1].answers) == (
+    assert (items[1].identity.ids, items[1].identity.name, items[1].answers) == (
         ("7",),
         "Ann",
         {"line.b0": "-1.5"},
@@ -83,7 +83,7 @@ def test_google_quiz_and_its_later_export(tmp_path):
         '"2025/08/08 6:07:50 PM GMT+5:30","ann@example.edu","0.00 / 0","7","1.6","-- / 0"'
     )
     [row] = read(tmp_path, "form.csv", text, need_times=True)
-    assert (row.claims.ids, row.answers) == (("7", "ann@example.edu"), {"line.b1": "1.6"})
+    assert (row.identity.ids, row.answers) == (("7", "ann@example.edu"), {"line.b1": "1.6"})
     assert row.time == datetime(2025, 8, 8, 12, 37, 50, tzinfo=UTC)
     grown = read(tmp_path, "form.csv", text + '\n"2025/08/09 6:00:00 PM GMT+5:30","","","7","1.6",""')
     assert grown[0].digest == row.digest != grown[1].digest
@@ -108,7 +108,7 @@ def test_microsoft_forms_and_spreadsheet_cells(tmp_path):
     times = [datetime(2025, 3, 4, 9), datetime(2025, 3, 4, 10, 30)]
     content = xlsx([header, [1, *times, "anonymous", "", 123456, 1e-05, 0.853, 0, date(2025, 1, 2)]], as_percentage)
     [row] = read(tmp_path, "form.xlsx", content, need_times=True, zone=BERLIN)
-    assert (row.claims.ids, row.claims.emails) == (("123456",), ())
+    assert (row.identity.ids, row.identity.emails) == (("123456",), ())
     assert row.answers == {"line.b0": "0.00001", "line.b1": "85.3%", "fit.mle.theta_hat": "2025-01-02"}
     assert row.time == datetime(2025, 3, 4, 9, 30, tzinfo=UTC)
 

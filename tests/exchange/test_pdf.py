@@ -47,7 +47,7 @@ def edited(content, edit, **saving):
 
 def test_a_sheet_filled_in_pdfium_reads_back_exactly(tmp_path, blank):
     [item] = read(tmp_path, "whatever", typed_in_pdfium(blank, "−1,60 × 10^3"))
-    assert (item.answers, item.claims.codes) == ({"line.b0": "−1,60 × 10^3"}, ("ABCD-EFGH",))
+    assert (item.answers, item.identity.codes) == ({"line.b0": "−1,60 × 10^3"}, ("ABCD-EFGH",))
 
 
 @pytest.mark.filterwarnings("ignore:This document has 3 form widget")
@@ -84,4 +84,4 @@ def test_no_pdf_becomes_a_silent_zero(tmp_path, blank):
     for reason, content in cases.items():
         [item] = read(tmp_path, "a.pdf", content)
         assert reason in item.reason
-    assert read(tmp_path, "a.pdf", blank)[0].claims.codes == ("ABCD-EFGH",)
+    assert read(tmp_path, "a.pdf", blank)[0].identity.codes == ("ABCD-EFGH",)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import grader
-from grader.api.assignment import open_assignment
+from grader.api.opening import open_assignment
 from grader.formula.numbers import Number, fixed
 from grader.marking.mistakes import WrongMethods
 from grader.marking.verdicts import Marker

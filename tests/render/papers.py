@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.content import Block, Equation, Plot, Prose, Table
 from grader.people import Student, sheet_code
-from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
+from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
 
 LOOK = Look("Homework 1", "STAT 201", "5 March, 17:00", "Show your working. Round only at the *end*.")
 NAMES = ("José Álvarez Muñoz", "Nguyễn Thị Hằng", "Анна Петрова", "Γιώργος Παππάς", "Ann Lee", "Sam O'Neil")
@@ -30,7 +30,7 @@ def _ratio(sentence: str, left: str, top: float, bottom: float) -> tuple[Block, 
 
 def _part(label: str, prompt: str, value: float, *steps: Block) -> Part:
     accepted = f"{value * 0.999:.4f} to {value * 1.001:.4f}"
-    return Part(Asked(label, prompt, "1", hint="3 decimals"), Solution(f"{value:.3f}", accepted, steps))
+    return Part(Asked(label, prompt, "1", hint="3 decimals"), WorkedAnswer(f"{value:.3f}", accepted, steps))
 
 
 def _line(draw: random.Random) -> ProblemPage:

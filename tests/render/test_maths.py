@@ -1,7 +1,7 @@
 import pytest
 
 from grader.errors import GraderError
-from grader.render.ink import Box, Run
+from grader.render.glyph_boxes import Box, Run
 from grader.render.maths import display_lines, inline_pieces, latex_problem
 
 

@@ -17,8 +17,8 @@ from grader.content import Equation, Prose, Table
 from grader.errors import GraderError
 from grader.people import SHEET_CODE, Student
 from grader.phrases import Phrases
-from grader.render.merge import merge
 from grader.render.pages import Asked, Look, Marked, Part
+from grader.render.pdf.merge import merge
 from grader.render.printer import Printer
 from tests.render.papers import LOOK, NAMES, feedback, key, sheet, with_text
 
@@ -232,7 +232,7 @@ def test_a_missing_pango_is_one_line() -> None:
     script = """
 import sys, cffi
 from grader.render.printer import require_pango
-import grader.render.markup, grader.render.plots, grader.render.merge
+import grader.render.markup, grader.render.plots, grader.render.pdf.merge
 assert "weasyprint" not in sys.modules
 def absent(*_): raise OSError
 cffi.FFI.dlopen = absent

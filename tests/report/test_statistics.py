@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from grader.api.results import Mark, StudentResult
+from grader.documents.report.agreement import agreement
+from grader.documents.report.questions import common_mistakes, item
+from grader.documents.report.scores import histogram, scores_of, sections, spread
+from grader.documents.results import Mark, StudentResult
 from grader.formula.numbers import Number
 from grader.people import Student
-from grader.report.agreement import agreement
-from grader.report.questions import common_mistakes, item
-from grader.report.scores import histogram, scores_of, sections, spread
 from tests.support import ROOT, load_text, spec_text
 
 SPEC = load_text(spec_text("{data: {a: 2}, ask: [{id: n, value: a}, {id: c, choices: {Reject: a > 1, Keep: else}}]}"))
@@ -147,5 +147,5 @@ def test_huge_answers_and_zero_keys_are_harmless():
 
 def test_the_report_loads_nothing_heavy():
     heavy = "{'numpy', 'weasyprint', 'grader.api'} & set(sys.modules)"
-    code = f"import sys, grader.report; print(sorted({heavy}))"
+    code = f"import sys, grader.documents.report; print(sorted({heavy}))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy
 
-from grader.api.sources import Sources
+from grader.exchange.sources import Sources
 from grader.marking.screening import pilot
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases

@@ -183,7 +183,7 @@ def test_an_id_that_lost_its_zeros_does_not_become_a_second_student(tmp_path):
 
 
 def test_workers_give_the_same_results_as_one_process(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.api.workers._WORTH_SPREADING_SECONDS", 0)
+    monkeypatch.setattr("grader.workers._WORTH_SPREADING_SECONDS", 0)
     roster = write_roster(tmp_path, 12)
     for workers in (1, 2):
         grader.build(BASELINE, tmp_path / str(workers), roster=roster, pdf=False, workers=workers)

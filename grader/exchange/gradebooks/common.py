@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.errors import GraderError
-from grader.exchange.claims import Claims
 from grader.exchange.columns import value, values
+from grader.exchange.identity import Identity
 from grader.exchange.matching import Directory, Match
 from grader.exchange.roster import ClassList
 from grader.exchange.tables import Row, heading_key
@@ -132,7 +132,7 @@ def match_entries(export: ClassList, directory: Directory) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for row, listed in export.entries:
         ids = tuple(text for role in ("id", "login", "email") for text in values(row.cells, export.roles, role))
-        found = directory.match(Claims(ids=ids, canvas_id=listed.canvas_id, moodle_id=listed.moodle_id))
+        found = directory.match(Identity(ids=ids, canvas_id=listed.canvas_id, moodle_id=listed.moodle_id))
         if not isinstance(found, Match):
             continue
         if earlier := entries.get(found.student_id):

@@ -7,7 +7,7 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from grader.exchange.quizzes.elements import decimal, document, element
-from grader.exchange.quizzes.model import Band, Choice, Html, Numeric, Part, Pool, Quiz, QuizVariant
+from grader.exchange.quizzes.model import Choice, CreditBand, Html, Numeric, Pool, Quiz, QuizPart, QuizVariant
 from grader.formula.numbers import Number, ceil_to, floor_to, round_to, unit
 
 _ENTRY_DECIMALS = 4  # some of Canvas's clients round what is typed to this
@@ -59,12 +59,12 @@ def _notes(quiz: Quiz, groups: list[Element]) -> Iterator[str]:
         yield f"Canvas may refuse texts of over {_FIELD_LIMIT:,} characters. Check these: {'; '.join(long)}."
 
 
-def _has_partial_credit(part: Part) -> bool:
+def _has_partial_credit(part: QuizPart) -> bool:
     bands = part.answer.bands if isinstance(part.answer, Numeric) else ()
     return bool(part.wrong_credit) or any(band.credit and band.verdict != "correct" for band in bands)
 
 
-def _is_loosened(part: Part) -> bool:
+def _is_loosened(part: QuizPart) -> bool:
     """Whether a further number with the asked decimals is accepted."""
     if isinstance(part.answer, Choice):
         return False
@@ -80,12 +80,12 @@ def _longest_field(group: Element) -> int:
     return max(len(each.text or "") for each in group.iter("mattext"))
 
 
-def _correct(answer: Numeric) -> list[Band]:
+def _correct(answer: Numeric) -> list[CreditBand]:
     """Canvas imports every condition as fully right, so no other band may become one."""
     return [band for band in answer.bands if band.verdict == "correct"]
 
 
-def _enterable(band: Band) -> tuple[Number, Number]:
+def _enterable(band: CreditBand) -> tuple[Number, Number]:
     """A range must hold a number that survives Canvas's rounding, and be one step of it wide."""
     nearest = round_to((band.low + band.high) / 2, _ENTRY_DECIMALS)
     low, high = min(band.low, nearest), max(band.high, nearest)
@@ -121,7 +121,7 @@ def _material(html: Html) -> Element:
     return element("material", element("mattext", html.with_files_at(_ADDRESS), texttype="text/html"))
 
 
-def _item(ident: str, title: str, text: Html, part: Part) -> Element:
+def _item(ident: str, title: str, text: Html, part: QuizPart) -> Element:
     if isinstance(part.answer, Choice):
         kind, (response, tests) = "multiple_choice_question", _choice(ident, part.answer)
     else:

@@ -26,7 +26,7 @@ class Html:
 
 
 @dataclass(frozen=True)
-class Band:
+class CreditBand:
     """The numbers from `low` to `high`, both included. The ends are terminating decimals."""
 
     low: Number
@@ -40,7 +40,7 @@ class Band:
 class Numeric:
     key: Number  # as on the key
     decimals: int
-    bands: tuple[Band, ...]  # the first that holds a number decides
+    bands: tuple[CreditBand, ...]  # the first that holds a number decides
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Part:
+class QuizPart:
     label: str
     prompt: Html
     points: Number
@@ -62,7 +62,7 @@ class Part:
 @dataclass(frozen=True)
 class QuizVariant:
     stem: Html
-    parts: tuple[Part, ...]
+    parts: tuple[QuizPart, ...]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Quiz:
     earlier_parts: str  # the words, in the students' language, before prompts that are only context
     pools: tuple[Pool, ...]
 
-    def labels(self, is_meant: Callable[[Part], bool]) -> str:
+    def labels(self, is_meant: Callable[[QuizPart], bool]) -> str:
         """For a note: the parts of which some variant is meant."""
         alike = (each for pool in self.pools for each in zip(*(v.parts for v in pool.variants), strict=True))
         return ", ".join(parts[0].label for parts in alike if any(map(is_meant, parts)))

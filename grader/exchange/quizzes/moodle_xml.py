@@ -8,7 +8,7 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from grader.exchange.quizzes.elements import decimal, document, element
-from grader.exchange.quizzes.model import Choice, Html, Numeric, Part, Pool, Quiz, QuizVariant
+from grader.exchange.quizzes.model import Choice, Html, Numeric, Pool, Quiz, QuizPart, QuizVariant
 from grader.formula.numbers import Number, fixed, trimmed
 
 # The box is as wide as the longest alternative, which would hint at the answer.
@@ -79,7 +79,7 @@ def _inert(html: Html) -> Html:
     return Html(_LOOKS_LIKE_A_BLANK.sub("&#123;", html.text), html.files)
 
 
-def _blank(part: Part, scale: int) -> str:
+def _blank(part: QuizPart, scale: int) -> str:
     weight, otherwise = decimal(part.points * scale), _share(part.wrong_credit)
     if isinstance(part.answer, Choice):
         options = [("=" if is_right else otherwise) + _text(text) for text, is_right in part.answer.options]

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.exchange.claims import Claims
 from grader.exchange.columns import check_roles
+from grader.exchange.identity import Identity
 from grader.exchange.spreadsheets import is_workbook
 from grader.exchange.submissions import text
 from grader.exchange.submissions.model import (
@@ -23,7 +23,7 @@ from grader.exchange.submissions.uploads import find_uploads
 from grader.exchange.tables import read_tables
 
 __all__ = [
-    "Claims",
+    "Identity",
     "Item",
     "QuestionName",
     "ReadOptions",

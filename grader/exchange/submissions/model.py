@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Literal
 
-from grader.exchange.claims import Claims
+from grader.exchange.identity import Identity
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -31,7 +31,7 @@ class ReadOptions:
 class Submission:
     source: str
     digest: str
-    claims: Claims
+    identity: Identity
     answers: dict[str, str]
     time: datetime | None = None
     late: bool = False
@@ -45,7 +45,7 @@ class Unusable:
     source: str
     digest: str
     reason: str
-    claims: Claims = field(default_factory=Claims)
+    identity: Identity = field(default_factory=Identity)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Upload:
 
     source: str
     content: bytes
-    claims: Claims
+    identity: Identity
     late: bool
 
     @property
@@ -77,13 +77,13 @@ class Upload:
     @cached_property
     def digest(self) -> str:
         # A copy of a classmate's file, uploaded from another account, is another submission.
-        return digest_of(hashlib.sha256(self.content).hexdigest(), self.claims.canvas_id, self.claims.moodle_id)
+        return digest_of(hashlib.sha256(self.content).hexdigest(), self.identity.canvas_id, self.identity.moodle_id)
 
-    def digest_for(self, claims: Claims) -> str:
+    def digest_for(self, identity: Identity) -> str:
         """Two students' files can be alike but for their names, which then have to count."""
-        return self.digest if claims.says_who else digest_of(self.digest, claims.file_names)
+        return self.digest if identity.says_who else digest_of(self.digest, identity.file_names)
 
-    def unusable(self, reason: str, claims: Claims | None = None) -> Unusable:
-        claims = claims or self.claims
+    def unusable(self, reason: str, identity: Identity | None = None) -> Unusable:
+        identity = identity or self.identity
         # Two blank files from different students are two matters for review.
-        return Unusable(self.source, self.digest if self.content else digest_of(self.source), reason, claims)
+        return Unusable(self.source, self.digest if self.content else digest_of(self.source), reason, identity)

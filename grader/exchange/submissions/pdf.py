@@ -31,7 +31,7 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
     except Exception:  # a broken object surfaces as almost any error
         yield upload.unusable("the PDF is damaged. Ask for it again")
         return
-    claims = replace(upload.claims, codes=codes)
+    identity = replace(upload.identity, codes=codes)
     if not fields:
         problem = "the PDF has no answer boxes: it was " + (
             "flattened or printed to PDF" if codes else "scanned, or is not one of the sheets"
@@ -40,13 +40,13 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
         problem = "none of the PDF's filled boxes belongs to a question of this assignment"
     else:
         problem = "every answer box is empty" + (", but there is writing on the page" if has_markup else "")
-    for item in read_entries(fields, upload, claims, questions, options, if_empty=f"{problem}. {_REMEDY}"):
+    for item in read_entries(fields, upload, identity, questions, options, if_empty=f"{problem}. {_REMEDY}"):
         yield item
         if has_markup and isinstance(item, Submission):
             blank = {questions.find(key) for key, _ in fields} - {None, *item.answers}
             if blank:
                 reason = f"some boxes are empty, and there is writing on the page that was not read. {_REMEDY}"
-                yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.claims)
+                yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.identity)
 
 
 def _form(upload: Upload) -> tuple[list[Entry], bool]:

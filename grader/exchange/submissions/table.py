@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.exchange.claims import Claims
 from grader.exchange.columns import IDENTIFIERS, Roles, find_roles, names, value, values
+from grader.exchange.identity import Identity
 from grader.exchange.submissions.model import (
     Item,
     ReadOptions,
@@ -17,7 +17,7 @@ from grader.exchange.submissions.model import (
 )
 from grader.exchange.submissions.questions import Questions
 from grader.exchange.submissions.times import DoubtfulTimeError, date_order, read_time
-from grader.exchange.tables import Row, Table, heading_key
+from grader.exchange.tables import InputTable, Row, heading_key
 
 _WHO = {*IDENTIFIERS, "name", "last_name", "code"}
 _QUIZ_EXTRA = re.compile(r"\[(?:score|feedback)\]$|^(?:points|feedback)\s+-\s", re.IGNORECASE)
@@ -28,9 +28,9 @@ _BOOKKEEPING = {
 _SPLIT_NUMBER = re.compile(r"(?:^|\0)[-+−]?\d+\0\d+(?:\0|$)")
 
 
-def claims_in(cells: Sequence[str], roles: Roles, outer: Claims) -> Claims:
+def identity_in(cells: Sequence[str], roles: Roles, outer: Identity) -> Identity:
     """What a row says about its author, added to what the file's name says."""
-    return Claims(
+    return Identity(
         ids=tuple(text for role in ("id", "login", "code") for text in values(cells, roles, role)),
         emails=tuple(values(cells, roles, "email")),
         name=names(cells, roles)[0],
@@ -61,13 +61,13 @@ def recognise(cells: Sequence[str], questions: Questions, options: ReadOptions) 
 
 
 class AnswerTable:
-    def __init__(self, table: Table, upload: Upload, questions: Questions, options: ReadOptions) -> None:
+    def __init__(self, table: InputTable, upload: Upload, questions: Questions, options: ReadOptions) -> None:
         self.table, self.upload, self.questions, self.options = table, upload, questions, options
         self.roles = find_roles(table.header, options.columns)
         self.asked = _question_columns(table.header, questions)
         self.names_students = bool(self.roles.keys() & _WHO)
         # The name of a file that lists its students says nothing about a row that lacks one.
-        self.outer = replace(upload.claims, file_names=()) if self.names_students else upload.claims
+        self.outer = replace(upload.identity, file_names=()) if self.names_students else upload.identity
         self.sheet = table.name.removeprefix(upload.source)
         self.filled = [row for row in table.rows if not row.is_empty]
         self.order = date_order((value(row.cells, self.roles, "time") for row in self.filled), options.date_order)
@@ -115,15 +115,15 @@ class AnswerTable:
             return Skipped(source, "empty")
         if row.cells == self.table.header:
             return Skipped(source, "the header again")
-        claims = claims_in(row.cells, self.roles, self.outer)
+        identity = identity_in(row.cells, self.roles, self.outer)
         stamp = value(row.cells, self.roles, "time")
         typed = self._typed(row)
         if stamp:
-            digest = digest_of(stamp, str(claims), claims.canvas_id, claims.moodle_id, sorted(typed))
+            digest = digest_of(stamp, str(identity), identity.canvas_id, identity.moodle_id, sorted(typed))
         else:
-            digest = digest_of(self.upload.digest_for(claims), self.sheet, row.line)
+            digest = digest_of(self.upload.digest_for(identity), self.sheet, row.line)
         if row.is_shifted or self._may_be_shifted(row):
-            return Unusable(source, digest, self.table.shift_problem(row), claims)
+            return Unusable(source, digest, self.table.shift_problem(row), identity)
         if all(answer == "-" for _, answer in typed):
             return Skipped(source, "no answers")
         answers: dict[str, str] = {}
@@ -131,16 +131,16 @@ class AnswerTable:
             name = heading if self.asked else self.questions.find(heading)
             if name is None:
                 reason = f"{heading!r} names no question. Write it like {self.questions.example}"
-                return Unusable(source, digest, reason, claims)
+                return Unusable(source, digest, reason, identity)
             if answers.setdefault(name, answer) != answer:
-                return Unusable(source, digest, f"two columns give different answers to {name}", claims)
+                return Unusable(source, digest, f"two columns give different answers to {name}", identity)
         time = None
         try:
             time = read_time(stamp, self.order, self.options) if stamp else None
         except DoubtfulTimeError as doubt:
             if self.options.need_times:
-                return Unusable(source, digest, f"the time {stamp!r} {doubt}", claims)
-        return Submission(source, digest, claims, answers, time, self.upload.late, self.upload.digest)
+                return Unusable(source, digest, f"the time {stamp!r} {doubt}", identity)
+        return Submission(source, digest, identity, answers, time, self.upload.late, self.upload.digest)
 
     def _typed(self, row: Row) -> list[tuple[str, str]]:
         if self.asked:

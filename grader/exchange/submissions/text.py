@@ -41,7 +41,7 @@ def read_answer_file(upload: Upload, questions: Questions, options: ReadOptions)
         f"no answers were found. Name each question like {questions.example}: "
         "before a colon at the start of a line, or in the header of a table beside student_id"
     )
-    return read_entries(entries, upload, upload.claims, questions, options, if_empty=advice)
+    return read_entries(entries, upload, upload.identity, questions, options, if_empty=advice)
 
 
 def _line_entries(text: str, questions: Questions, options: ReadOptions) -> list[Entry]:

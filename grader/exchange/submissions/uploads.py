@@ -16,7 +16,7 @@ from typing import IO
 
 from grader.errors import GraderError
 from grader.exchange import limits
-from grader.exchange.claims import Claims
+from grader.exchange.identity import Identity
 from grader.exchange.spreadsheets import ZIP_ERRORS, ZIP_SIGNATURES, is_workbook
 from grader.exchange.submissions.model import Skipped, Unusable, Upload
 
@@ -128,16 +128,16 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 def _named(path: str, source: str) -> Upload:
     """An upload yet to be read. The outermost LMS name counts, since students choose the inner ones."""
     place = PurePosixPath(unicodedata.normalize("NFC", path))
-    claims = Claims(file_names=(place.stem, place.parent.name.removesuffix(".zip")))
+    identity = Identity(file_names=(place.stem, place.parent.name.removesuffix(".zip")))
     for part in place.parts:
         if moodle := _MOODLE.match(part):
-            return Upload(source, b"", replace(claims, moodle_id=moodle["id"], uploader=moodle["name"]), False)
+            return Upload(source, b"", replace(identity, moodle_id=moodle["id"], uploader=moodle["name"]), False)
         if anonymous := _CANVAS_ANONYMOUS.match(part):
-            return Upload(source, b"", claims, bool(anonymous["late"]))
+            return Upload(source, b"", identity, bool(anonymous["late"]))
         if "." in part and (canvas := _CANVAS.match(part)) and not _is_dated(part):
-            claims = replace(claims, canvas_id=canvas["id"], uploader=canvas["name"])
-            return Upload(source, b"", claims, bool(canvas["late"]))
-    return Upload(source, b"", claims, False)
+            identity = replace(identity, canvas_id=canvas["id"], uploader=canvas["name"])
+            return Upload(source, b"", identity, bool(canvas["late"]))
+    return Upload(source, b"", identity, False)
 
 
 def _is_dated(name: str) -> bool:

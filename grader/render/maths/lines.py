@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from grader.errors import GraderError
-from grader.render.ink import Box, beside, shrunk_to
+from grader.render.glyph_boxes import Box, beside, shrunk_to
 from grader.render.maths.shapes import DISPLAY, TEXT, Style
 from grader.render.maths.spacing import Atom
 from grader.render.maths.symbols import BINARY, CLOSE, OPEN, PUNCTUATION, RELATION, SPACE

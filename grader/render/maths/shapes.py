@@ -8,7 +8,7 @@ import uharfbuzz as hb
 
 from grader.render import fonts
 from grader.render.fonts import MATHS, UNITS
-from grader.render.ink import Box, beside, overlay, raised, rule, scaled
+from grader.render.glyph_boxes import Box, beside, overlay, raised, rule, scaled
 
 DISPLAY, TEXT, SCRIPT, SMALLEST = range(4)
 _SIZES = (1.0, 1.0, 0.72, 0.58)

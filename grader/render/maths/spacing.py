@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grader.render.ink import Box
+from grader.render.glyph_boxes import Box
 from grader.render.maths.shapes import SCRIPT, Style
 from grader.render.maths.symbols import (
     BINARY,

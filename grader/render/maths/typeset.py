@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from grader.render import fonts
-from grader.render.ink import Box, beside, overlay, scaled
+from grader.render.glyph_boxes import Box, beside, overlay, scaled
 from grader.render.maths import shapes
 from grader.render.maths import symbols as kinds
 from grader.render.maths.shapes import DISPLAY, SCRIPT, SMALLEST, TEXT, Style

@@ -1,7 +1,5 @@
 """report.html: one file that needs no network."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json
@@ -11,18 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import digits
-from typing import TYPE_CHECKING
 
 import jinja2
 
+from grader.documents.report.questions import common_mistakes, item
+from grader.documents.report.scores import histogram, scores_of, sections, spread
+from grader.documents.results import Grades, ReviewItem, StudentResult
 from grader.formula.plain import plain_markdown
-from grader.report.questions import common_mistakes, item
-from grader.report.scores import histogram, scores_of, sections, spread
 from grader.resources import TEMPLATES
 from grader.spec.model import Question, Spec
-
-if TYPE_CHECKING:
-    from grader.api.results import Grades, ReviewItem, StudentResult
 
 _FOLDER = TEMPLATES / "report"
 _REVIEW_ROWS = 25

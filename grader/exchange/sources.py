@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from grader.digests import digest
 from grader.errors import GraderError
 from grader.exchange.tables import read_table
 from grader.formula.kinds import did_you_mean
@@ -13,7 +14,6 @@ from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS
 from grader.spec.load import load
 from grader.spec.model import Spec
-from grader.store.folder import digest
 
 MAX_FILE_BYTES = 20_000_000
 MAX_TOTAL_BYTES = 50_000_000

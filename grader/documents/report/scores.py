@@ -1,16 +1,12 @@
 """How total scores are spread, in the class and in each section. Students without a score are left out."""
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from grader.api.results import StudentResult
+from grader.documents.results import StudentResult
 
 _MOST_BINS = 20
 

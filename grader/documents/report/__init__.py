@@ -1,5 +1,5 @@
 """The class at a glance: statistics of the marks, and the page that shows them."""
 
-from grader.report.page import report
+from grader.documents.report.page import report
 
 __all__ = ["report"]

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from grader.api.assignment import Handout, Layout
-from grader.api.results import Mark, Status, StudentResult, as_points
+from grader.digests import digest
+from grader.documents.layout import Handout, Layout
+from grader.documents.results import Mark, Status, StudentResult, as_points
 from grader.formula.numbers import ONE, Number
 from grader.marking.typed import read_answer
 from grader.marking.verdicts import Judgement, Marker
 from grader.people import Student
 from grader.spec.model import Problem, Question, Spec
-from grader.store.folder import digest
 from grader.store.records import Override, Received
 
 _log = logging.getLogger("grader")

@@ -6,9 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import zip_longest
 
-from grader.api.assignment import Handout, Layout
-from grader.api.results import Mark, StudentResult, as_points
 from grader.content import Block, Prose
+from grader.documents.layout import Handout, Layout
+from grader.documents.results import Mark, StudentResult, as_points
 from grader.exchange.writing import plain_csv
 from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.numbers import Undefined
@@ -16,7 +16,7 @@ from grader.formula.tree import CONSTANTS
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
 from grader.marking.screening import fault
-from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
+from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
 from grader.render.printer import Printer
 from grader.spec.model import Problem, Question, Spec
 from grader.spec.template import Template
@@ -85,27 +85,27 @@ class ProblemWriter:
         label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
         return Asked(label, prompt, points, question.kind, hint, question.unit, question.choices, question.space)
 
-    def solutions(self, questions: Iterable[Question]) -> dict[Question, Solution]:
+    def solutions(self, questions: Iterable[Question]) -> dict[Question, WorkedAnswer]:
         """Each shows only the steps that those before it have not."""
         self._variant.check()  # a step's digits depend on the steps that follow it
         worked = solution.Solution(self._variant.evaluation, self._say, self._problem.derivations)
         return {question: self._solution(question, worked) for question in questions}
 
-    def _solution(self, question: Question, worked: solution.Solution) -> Solution:
+    def _solution(self, question: Question, worked: solution.Solution) -> WorkedAnswer:
         say, variant = self._say, self._variant
         if question.kind == "manual":
-            return Solution(
+            return WorkedAnswer(
                 self.wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
             )
         if question.formula:
             written = with_symbols(question.formula, self._symbol)
-            return Solution(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
+            return WorkedAnswer(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
         steps = tuple(worked.of(question.key, variant.decimals(question), question.kind == "choice"))
         if question.kind == "choice":
-            return Solution(escaped(variant.key_text(question)), steps=steps)
+            return WorkedAnswer(escaped(variant.key_text(question)), steps=steps)
         low, high = map(say.number, self.ranges.exact(question).printed_ends())
         accepted = say("{low} to {high}", low=low, high=high)
-        return Solution(f"${variant.key_text(question)}$", accepted, steps)
+        return WorkedAnswer(f"${variant.key_text(question)}$", accepted, steps)
 
     def _symbol(self, name: str) -> str:
         return symbol_for(name, self._problem.working.data.get(name) == "column")

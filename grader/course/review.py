@@ -6,14 +6,14 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
-from grader.api.assignment import Assignment
-from grader.api.placing import NO_ANSWERS
-from grader.api.results import ReviewItem, StudentResult, as_points
-from grader.api.scoring import Case, basis, score
+from grader.course.assignment import Assignment
+from grader.course.matching import NO_ANSWERS
+from grader.course.scoring import Case, basis, score
+from grader.documents.results import ReviewItem, StudentResult, as_points
 from grader.errors import GraderError
 from grader.exchange.limits import read_file
 from grader.exchange.matching import identifier_key
-from grader.exchange.tables import Table, read_table
+from grader.exchange.tables import InputTable, read_table
 from grader.exchange.writing import csv_bytes
 from grader.marking.copying import resemblances
 from grader.marking.typed import read_answer
@@ -74,7 +74,7 @@ def review_csv(items: Iterable[ReviewItem]) -> bytes:
     return csv_bytes(_HEADER.split(), map(row, items))
 
 
-def as_review(path: Path) -> Table | None:
+def as_review(path: Path) -> InputTable | None:
     """A table with a person's points, and not one with students' answers."""
     if not path.is_file() or path.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx", ".ods"):
         return None
@@ -91,7 +91,7 @@ def as_review(path: Path) -> Table | None:
     return table if any(table.column(name) is not None for name in ("reason", "comment")) else None
 
 
-def apply_review(assignment: Assignment, table: Table, cases: dict[str, Case]) -> int:
+def apply_review(assignment: Assignment, table: InputTable, cases: dict[str, Case]) -> int:
     """Returns how many decisions it held. One faulty row refuses them all, so that the file can be mended."""
     faults, count = [], 0
     for row in table.rows:

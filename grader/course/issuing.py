@@ -6,11 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from grader.api.advice import theme_advice
-from grader.api.assignment import Assignment, Handout, Layout, now
-from grader.api.proofreading import proofread
-from grader.api.sources import Sources
-from grader.api.workers import Workers
+from grader.course.assignment import Assignment, now
+from grader.digests import digest
+from grader.documents.advice import theme_advice
+from grader.documents.layout import Handout, Layout
+from grader.documents.proofreading import proofread
+from grader.exchange.sources import Sources
 from grader.formula.numbers import Undefined
 from grader.marking.mistakes import Clash
 from grader.marking.screening import Screen, described, pilot
@@ -18,8 +19,8 @@ from grader.people import Student, sheet_code
 from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
 from grader.spec.variant import Variant, as_json
-from grader.store.folder import digest
 from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Score, SpecFile
+from grader.workers import Workers
 
 _GIVE_UP_AFTER = 5  # students for whom no unused variant was found
 

@@ -71,7 +71,7 @@ def _slot_image(number: int) -> bytes:
     return png.getvalue()
 
 
-class Files(URLFetcher):  # type: ignore[misc]
+class AssetFetcher(URLFetcher):  # type: ignore[misc]
     """Serves the assignment's files, the bundled fonts and the slots, and notes what else was asked for."""
 
     def __init__(self, look: Look) -> None:

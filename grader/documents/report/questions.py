@@ -1,19 +1,14 @@
 """How each question went, and which named mistakes were made. Every student here has a score."""
 
-from __future__ import annotations
-
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from grader.documents.report.agreement import Agreement, agreement
+from grader.documents.results import StudentResult
 from grader.marking.verdicts import VERDICTS, Verdict
-from grader.report.agreement import Agreement, agreement
 from grader.spec.model import Problem, Question
-
-if TYPE_CHECKING:
-    from grader.api.results import StudentResult
 
 MIN_FOR_CORRELATION = 5
 

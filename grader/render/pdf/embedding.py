@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 import uharfbuzz as hb
 
 from grader.render import fonts
-from grader.render.ink import Glyph
-from grader.render.pdf_objects import Portable, compressed, portable
+from grader.render.glyph_boxes import Glyph
+from grader.render.pdf.objects import Portable, compressed, portable
 
 _ASCII = "".join(map(chr, range(32, 127)))
 # Carried whether used or not, so that most students' fonts are equal and a merged file holds them once.

@@ -4,36 +4,36 @@ import json
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.api.assignment import Assignment, now
 from grader.api.feedback import FEEDBACK, feedback_inputs, shows_solutions
 from grader.api.grading import mark_all
-from grader.api.papers import data_file
-from grader.api.placing import SOLUTIONS_SENT
 from grader.api.publishing import paper_inputs
-from grader.api.workers import Workers
+from grader.course.assignment import Assignment, now
+from grader.course.matching import SOLUTIONS_SENT
+from grader.digests import digest
+from grader.documents.papers import data_file
 from grader.errors import GraderError
 from grader.people import Student
-from grader.store.folder import digest
 from grader.store.records import Fact
+from grader.workers import Workers
 
 What = Literal["sheets", "feedback"]
 
 
 @dataclass(frozen=True)
-class Parcel:
+class StudentFiles:
     student: Student
-    files: list[str]  # within the assignment folder
+    names: list[str]  # within the assignment folder
     version: str  # differs when the student should get it again
 
     def contents(self, assignment: Assignment) -> list[tuple[str, bytes]]:
         """Refuses a file that was replaced after it was written."""
         try:
-            return [(name.rpartition("/")[2], assignment.folder.read(name)) for name in self.files]
+            return [(name.rpartition("/")[2], assignment.folder.read(name)) for name in self.names]
         except GraderError as error:
             raise GraderError(f"{error}. Delete it, and let `grader build` or `grader grade` write it again.") from None
 
 
-def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tuple[list[Parcel], list[str]]:
+def student_files(assignment: Assignment, what: What, include_incomplete: bool) -> tuple[list[StudentFiles], list[str]]:
     """Also says who gets nothing, and why."""
     folder, layout, found, left_out = assignment.folder, assignment.layout, [], []
     if what == "sheets":
@@ -42,7 +42,7 @@ def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tup
                 raise GraderError("The sheets are missing or out of date. Run `grader build` without --no-pdf first.")
             data = [name for problem in layout.problems if folder.inputs(name := data_file(handout, problem))]
             found.append(
-                Parcel(
+                StudentFiles(
                     handout.student,
                     [handout.file("sheets"), *data],
                     folder.fingerprint(handout.file("sheets")),
@@ -58,7 +58,7 @@ def parcels(assignment: Assignment, what: What, include_incomplete: bool) -> tup
             left_out.append(f"{result.student.title}: {result.status}")
         elif folder.is_current(handout.file(FEEDBACK), feedback_inputs(layout, handout, result, with_solutions)):
             version = digest(handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions)
-            found.append(Parcel(result.student, [handout.file(FEEDBACK)], version))
+            found.append(StudentFiles(result.student, [handout.file(FEEDBACK)], version))
         else:
             raise GraderError("The feedback is missing or out of date. Run `grader grade` without --no-pdf first.")
     return found, left_out

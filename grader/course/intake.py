@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 
-from grader.api.assignment import Assignment, now
-from grader.api.placing import NO_ANSWERS, Desk, file_of
-from grader.api.results import Intake
+from grader.course.assignment import Assignment, now
+from grader.course.matching import NO_ANSWERS, SubmissionMatcher, file_of
+from grader.documents.results import Intake
 from grader.exchange.submissions import (
     QuestionName,
     ReadOptions,
@@ -26,7 +26,7 @@ class Recorder:
 
     def __init__(self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake) -> None:
         self._assignment, self._options, self._received, self._intake = assignment, options, received, intake
-        self._desk, self._now = Desk(assignment, received.isoformat() if received else ""), now()
+        self._matcher, self._now = SubmissionMatcher(assignment, received.isoformat() if received else ""), now()
         self._by_digest = {each.digest: each for each in assignment.store.all(Received)}
         self._changed: list[Received] = []
 
@@ -35,9 +35,9 @@ class Recorder:
         names = [QuestionName(question.name, layout.labels[question.name]) for question in layout.questions]
         # The roster may have grown since these came.
         for each in [each for each in self._by_digest.values() if each.state == "held" and not each.student]:
-            self._keep(self._desk.placed(each))
+            self._keep(self._matcher.placed(each))
         for path in paths:
-            self._desk.next_batch()
+            self._matcher.next_batch()
             for item in read_submissions([path], names, self._options):
                 if isinstance(item, Skipped):
                     self._intake.skipped.append(f"{item.source}: {item.reason}")
@@ -59,7 +59,7 @@ class Recorder:
             new = replace(new, number=known.number)
         elif known:
             self._correct_time(known, new, item)
-            if self._desk.is_superseded(known):
+            if self._matcher.is_superseded(known):
                 self._note(
                     f"{file_of(new)} is exactly as it was once before, so the answers that came since still count. "
                     "To go back to it, add an empty line to it and grade it again."
@@ -69,13 +69,13 @@ class Recorder:
         whole = self._by_digest.get(item.file_digest) if isinstance(item, Submission) else None
         if whole and whole.answers == NO_ANSWERS and whole.number != new.number:
             self._keep(replace(whole, state="ignored"))  # the file can be read after all
-        state = self._keep(self._desk.placed(new)).state
+        state = self._keep(self._matcher.placed(new)).state
         self._intake.recorded += state == "counted"
         self._intake.held += state == "held"
         self._intake.repeated += state == "ignored"
 
     def _as_received(self, item: Submission | Unusable) -> Received:
-        claims = json.dumps({name: value for name, value in asdict(item.claims).items() if value})
+        claims = json.dumps({name: value for name, value in asdict(item.identity).items() if value})
         number = len(self._by_digest) + 1
         new = Received(number, item.digest, item.source, claims, NO_ANSWERS, "", self._now, False, "", 0, "held", "")
         if isinstance(item, Unusable):

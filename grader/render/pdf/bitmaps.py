@@ -8,11 +8,11 @@ import pypdfium2
 from grader.content import Plot
 from grader.phrases import Phrases
 from grader.render import fonts, plots
-from grader.render.embedding import embedded
-from grader.render.ink import Box, Glyph, beside, operators, shrunk_to
+from grader.render.glyph_boxes import Box, Glyph, beside, operators, shrunk_to
 from grader.render.markup import spans
 from grader.render.maths import inline_pieces
-from grader.render.pdf_objects import Importer
+from grader.render.pdf.embedding import embedded
+from grader.render.pdf.objects import Importer
 
 _MARGIN = 1.6  # in em, for the name of an axis
 _PIXELS_TO_THE_EM = 16

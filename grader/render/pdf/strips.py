@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from grader.render import ink
-from grader.render.galley import Painting
-from grader.render.ink import Box, Glyph
+from grader.render import glyph_boxes
+from grader.render.glyph_boxes import Box, Glyph
 from grader.render.pages import Asked
+from grader.render.pdf.layout_cache import Painting
 
 
 class Strip(NamedTuple):
@@ -27,7 +27,7 @@ def filled(painting: Painting, boxes: list[Box]) -> Strip:
         box = boxes[number]
         tall = box.height + box.depth
         operators.append(f"{1 / box.width:.7f} 0 0 {1 / tall:.6f} 0 {box.depth / tall:.5f} cm 0 g\n")
-        operators += [ink.operators(box, glyphs), after]
+        operators += [glyph_boxes.operators(box, glyphs), after]
     return Strip(painting, "".join(operators), frozenset(glyphs))
 
 

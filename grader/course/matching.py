@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from grader.api.assignment import Assignment
+from grader.course.assignment import Assignment
 from grader.exchange.matching import Match
-from grader.exchange.submissions import Claims
+from grader.exchange.submissions import Identity
 from grader.store.records import Issue, Received
 
 SOLUTIONS_SENT = "solutions sent"
@@ -25,7 +25,7 @@ def _table_of(item: Received) -> str:
     return re.sub(r"( ?\(\d+\)|( -)? copy( \d+)?)+(?=\.)", "", file_of(item).lower()) * (file_of(item) != item.source)
 
 
-class Desk:
+class SubmissionMatcher:
     def __init__(self, assignment: Assignment, received: str) -> None:
         """`received` is the time given to submissions that carry none."""
         self._assignment, self._received = assignment, received
@@ -58,7 +58,7 @@ class Desk:
         """The item as counted, held with a reason, or ignored because nothing in it is new."""
         claims = json.loads(item.claims)
         claims |= {name: tuple(each) for name, each in claims.items() if type(each) is list}
-        match = self._assignment.directory.match(Claims(**claims))
+        match = self._assignment.directory.match(Identity(**claims))
         if not isinstance(match, Match):
             nearest = f" Nearest: {', '.join(each.title for each in match.candidates)}." * bool(match.candidates)
             return item if item.answers == NO_ANSWERS else replace(item, reason=f"{match.reason}.{nearest}")

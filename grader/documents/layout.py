@@ -1,34 +1,21 @@
-"""An assignment as the store has it."""
+"""The numbers and labels on an assignment's sheets, and the data on one student's."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import cached_property
 from itertools import product
-from os import PathLike
-from pathlib import Path
 from string import ascii_lowercase
 
-from grader.api.sources import Sources
-from grader.api.workers import Progress, no_progress
 from grader.errors import GraderError
-from grader.exchange.matching import Directory
+from grader.exchange.sources import Sources
 from grader.exchange.writing import safe_name
 from grader.formula.kinds import did_you_mean
 from grader.people import Student
 from grader.spec.model import Problem, Question, Spec
 from grader.spec.variant import Variant, from_json
-from grader.store.folder import Folder, open_folder
-from grader.store.records import Issue, IssuedProblem, IssuedVariant, Label, SpecFile
+from grader.store.records import IssuedVariant
 
-StrPath = str | PathLike[str]
 LETTERS = [*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))]
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat()
 
 
 @dataclass(frozen=True)
@@ -89,49 +76,3 @@ class Handout:
 
     def file(self, folder: str, ending: str = ".pdf") -> str:
         return f"{folder}/{safe_name(self.student.id)}{ending}"
-
-
-class Assignment:
-    def __init__(self, folder: Folder) -> None:
-        self.folder, self.store = folder, folder.store
-
-    @cached_property
-    def sources(self) -> Sources:
-        return Sources(self.store.fact("spec"), {each.path: each.content for each in self.store.all(SpecFile)})
-
-    @cached_property
-    def layout(self) -> Layout:
-        return self.laid_out(self.sources)
-
-    def laid_out(self, sources: Sources) -> Layout:
-        numbers = {each.id: each.number for each in self.store.all(IssuedProblem)}
-        return Layout.of(sources, numbers, {each.question: each.label for each in self.store.all(Label)})
-
-    @cached_property
-    def handouts(self) -> dict[str, Handout]:
-        """By student id, in the order in which students joined."""
-        variants: dict[str, dict[str, IssuedVariant]] = {}
-        for variant in self.store.all(IssuedVariant):
-            variants.setdefault(variant.student, {})[variant.problem] = variant
-        issues = {issue.student: issue for issue in self.store.all(Issue)}
-        return {
-            student.id: Handout(student, issues[student.id].number, issues[student.id].code, variants[student.id])
-            for student in self.store.all(Student)
-        }
-
-    @cached_property
-    def directory(self) -> Directory:
-        return Directory(self.store.all(Student), {each.code: each.student for each in self.store.all(Issue)})
-
-
-@contextmanager
-def open_assignment(
-    path: StrPath, *, may_create: bool = False, is_trial: bool = False, progress: Progress = no_progress
-) -> Iterator[Assignment]:
-    def on_wait() -> None:
-        progress("Waiting for another command to finish with this folder", 0, 1)
-
-    with open_folder(Path(path), may_create=may_create, is_trial=is_trial, on_wait=on_wait) as folder:
-        if not may_create and not folder.store.fact("spec"):
-            raise GraderError(f"Nothing has been issued in {path} yet. Run `grader build` to the end.")
-        yield Assignment(folder)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from grader.api.advice import advice
 from grader.content import Prose
+from grader.documents.advice import advice
 from grader.formula.numbers import Undefined
 from grader.marking.screening import fault, in_time
 from grader.phrases import Phrases

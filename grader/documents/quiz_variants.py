@@ -6,17 +6,18 @@ from html import escape
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from grader.api.assignment import Layout
-from grader.api.papers import ProblemWriter, escaped
 from grader.content import Block, Plot, Prose
-from grader.exchange.quizzes.model import FILES, Band, Choice, Html, Numeric, Part, QuizVariant
+from grader.documents.layout import Layout
+from grader.documents.papers import ProblemWriter, escaped
+from grader.exchange.quizzes.model import FILES, Choice, CreditBand, Html, Numeric, QuizPart, QuizVariant
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
 from grader.formula.plain import plain_markdown
 from grader.marking.mistakes import WrongMethods
 from grader.marking.ranges import Target
 from grader.marking.verdicts import Marker
-from grader.render import bitmaps, pages
+from grader.render import pages
 from grader.render.markup import to_html
+from grader.render.pdf import bitmaps
 from grader.spec.model import Question, Spec
 from grader.spec.variant import Variant, as_json
 from grader.working.spans import Interval
@@ -72,7 +73,7 @@ def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]
         return Html(text, {**made.files, data_file: table})
 
     parts = [
-        Part(
+        QuizPart(
             writer.asked[question].label,
             html([_prompt(writer.asked[question])]),
             question.points,
@@ -91,7 +92,7 @@ def _prompt(asked: pages.Asked) -> Prose:
     return Prose(f"**{asked.label}** {asked.prompt}" + (f" ({hint})" if hint else ""))
 
 
-def _worked(solution: pages.Solution, spec: Spec) -> list[Block]:
+def _worked(solution: pages.WorkedAnswer, spec: Spec) -> list[Block]:
     accepted = f" ({solution.accepted})" if solution.accepted else ""
     return [*solution.steps, Prose(f"**{spec.say('Answer')}**: {solution.answer}{accepted}")]
 
@@ -105,14 +106,14 @@ def _numeric(marker: Marker, question: Question, spec: Spec) -> Numeric:
     ranges = marker.ranges
     exact, decimals = ranges.exact(question), ranges.variant.decimals(question)
     right = ranges.right(question)
-    bands = [Band(*ends, "correct", ONE) for each in right for ends in _pieces(each, each.outer, decimals)]
+    bands = [CreditBand(*ends, "correct", ONE) for each in right for ends in _pieces(each, each.outer, decimals)]
     bands += _imprecise(marker, question, right, spec)
     for method in WrongMethods(ranges, spec.say).of(question):
         centre = method.target.centre
         if centre != exact.centre:
             near = centre - exact.leeway(centre), centre + exact.leeway(centre)
             pieces = _pieces(method.target, near, decimals)
-            bands += [Band(*ends, "mistake", method.credit, method.message()) for ends in pieces]
+            bands += [CreditBand(*ends, "mistake", method.credit, method.message()) for ends in pieces]
     # The checker's rule: the verdict that is worth most wins, and then the earlier.
     bands.sort(key=lambda band: -band.credit)
     return Numeric(round_to(exact.centre, decimals), decimals, tuple(dict.fromkeys(bands)))
@@ -126,11 +127,11 @@ def _pieces(target: Target, within: Interval, decimals: int) -> Iterator[tuple[N
             yield low, high
 
 
-def _imprecise(marker: Marker, question: Question, right: Sequence[Target], spec: Spec) -> Iterator[Band]:
+def _imprecise(marker: Marker, question: Question, right: Sequence[Target], spec: Spec) -> Iterator[CreditBand]:
     """A quiz sees only values, so each shorter rounding that the checker calls imprecise is listed."""
     values = [value for target in right for value in (target.centre, *target.printed)]
     places = range(marker.ranges.variant.decimals(question))
     for text in dict.fromkeys(fixed(value, count) for count in places for value in values):
         judged = marker.mark({question.id: spec.say.number(text)})[question.id]
         if judged.verdict == "imprecise":
-            yield Band(Number(text), Number(text), "imprecise", judged.credit, judged.note)
+            yield CreditBand(Number(text), Number(text), "imprecise", judged.credit, judged.note)

@@ -1,19 +1,14 @@
 """Signs of a wrong key: a class that agrees on something else, although each student has other data."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import TYPE_CHECKING
 
+from grader.documents.results import Mark
 from grader.formula.numbers import fixed
 from grader.spec.model import Question
-
-if TYPE_CHECKING:
-    from grader.api.results import Mark
 
 MIN_AGREEING = 4
 _LARGEST = 10**100  # whose square is still a float

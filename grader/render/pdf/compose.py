@@ -9,12 +9,12 @@ from markupsafe import Markup
 
 from grader.content import Block, Equation, Plot, Prose, Table
 from grader.render import fonts, markup, plots, tables
-from grader.render.galley import Galley
-from grader.render.ink import Box
+from grader.render.glyph_boxes import Box
 from grader.render.maths import display_lines
-from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, Solution
+from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
+from grader.render.pdf.layout_cache import LayoutCache
+from grader.render.pdf.strips import Strip, filled, kept
 from grader.render.slots import Slots, one_line, printable
-from grader.render.strips import Strip, filled, kept
 
 _LONGEST_UNBROKEN_TABLE = 14
 _WIDEST_ANSWER = 15.0
@@ -22,10 +22,10 @@ _HYPHEN_FOR_MINUS = re.compile(r"(?<!\w)-(?=[0-9])")
 
 
 class Composer:
-    def __init__(self, look: Look, galley: Galley) -> None:
+    def __init__(self, look: Look, layouts: LayoutCache) -> None:
         self._look = look
         self._say = look.say
-        self._galley = galley
+        self._layouts = layouts
         self._block = lru_cache(maxsize=512)(self._set_block)
         self._question = lru_cache(maxsize=512)(self._set_question)
 
@@ -57,10 +57,10 @@ class Composer:
         )[0]
 
     def _slots(self) -> Slots:
-        return Slots(self._say.decimal_mark, self._galley.room("step", "equation"))
+        return Slots(self._say.decimal_mark, self._layouts.room("step", "equation"))
 
     def _set(self, template: str, place: str, slots: Slots, /, **values: Hashable) -> list[Strip]:
-        return [filled(painting, slots.boxes) for painting in self._galley.paint(template, place, **values)]
+        return [filled(painting, slots.boxes) for painting in self._layouts.paint(template, place, **values)]
 
     def _title(self, paper: Paper) -> list[Strip]:
         slots = self._slots()
@@ -127,7 +127,7 @@ class Composer:
             strips += self._set("reason.html", "step", slots, reason=slots.text(marked.reason))
         return strips
 
-    def _answer(self, solution: Solution) -> list[Strip]:
+    def _answer(self, solution: WorkedAnswer) -> list[Strip]:
         slots = self._slots()
         mark = self._say.decimal_mark
         is_number = fonts.NUMBER.fullmatch(solution.answer)
@@ -155,7 +155,7 @@ class Composer:
                     return self._blocks(parts, place)
                 return self._set("prose.html", place, slots, text=slots.markdown(markdown))
             case Equation(latex):
-                room = round(self._galley.room(place, "equation") - 0.01, 2)
+                room = round(self._layouts.room(place, "equation") - 0.01, 2)
                 strips = []
                 for line in display_lines(latex, room, self._say.decimal_mark):
                     slots = self._slots()
@@ -174,7 +174,7 @@ class Composer:
                 )
 
     def _table(self, table: Table, place: str, plain: bool = False) -> list[Strip]:
-        room = self._galley.room(place, "table")
+        room = self._layouts.room(place, "table")
         strips = []
         for panel in tables.panels(table, room, self._say.decimal_mark, plain, labels=1 + plain):
             rows = [("head", panel.head), *(("body", row) for row in panel.body), ("foot", panel.foot)]

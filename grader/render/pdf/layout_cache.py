@@ -13,10 +13,10 @@ from weasyprint.text.fonts import FontConfiguration
 
 from grader.errors import GraderError
 from grader.render import fonts
-from grader.render.ink import Glyph
+from grader.render.glyph_boxes import Glyph
 from grader.render.pages import Look
-from grader.render.pdf_objects import Exporter, Portable
-from grader.render.theme import BUNDLED_ADDRESS, SPEC_ADDRESS, THEME, Files, Theme
+from grader.render.pdf.objects import Exporter, Portable
+from grader.render.pdf.theme import BUNDLED_ADDRESS, SPEC_ADDRESS, THEME, AssetFetcher, Theme
 from grader.resources import TEMPLATES
 
 POINTS_PER_PIXEL = 0.75
@@ -62,11 +62,11 @@ class _Complaints(logging.Handler):
             self.images.append(str(record.args[0]).removeprefix(SPEC_ADDRESS))
 
 
-class Galley:
+class LayoutCache:
     def __init__(self, look: Look, landscape: bool = False) -> None:
         self.missing_glyphs: set[str] = set()
         self._theme = Theme(look)
-        self._files = Files(look)
+        self._files = AssetFetcher(look)
         self._fonts = FontConfiguration()
         self._images: dict[str, Any] = {}
         size = f"@page {{ size: {look.paper} {'landscape' if landscape else 'portrait'} }}"

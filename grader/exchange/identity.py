@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Claims:
+class Identity:
     ids: tuple[str, ...] = ()  # school ids and logins as typed; a sheet code may stand in for one
     emails: tuple[str, ...] = ()
     name: str = ""

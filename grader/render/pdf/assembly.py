@@ -3,12 +3,12 @@
 import pydyf
 
 from grader.render import fonts
-from grader.render.embedding import embedded
-from grader.render.galley import Galley, Rectangle, Resource
-from grader.render.ink import Glyph
+from grader.render.glyph_boxes import Glyph
 from grader.render.pages import Asked
-from grader.render.pdf_objects import Importer, Portable, compressed, portable
-from grader.render.strips import Page
+from grader.render.pdf.embedding import embedded
+from grader.render.pdf.layout_cache import LayoutCache, Rectangle, Resource
+from grader.render.pdf.objects import Importer, Portable, compressed, portable
+from grader.render.pdf.strips import Page
 
 _MULTILINE, _DROP_DOWN, _NO_SPELL_CHECK = 1 << 12, 1 << 17, 1 << 22
 _PRINTED = 4
@@ -17,7 +17,7 @@ _FIELD_FONT = portable("<</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Enco
 _FIELD_LOOK = "/Helv 10 Tf 0 g"
 
 
-def assemble(galley: Galley, pages: list[Page], title: str, missing_glyphs: set[str]) -> bytes:
+def assemble(layouts: LayoutCache, pages: list[Page], title: str, missing_glyphs: set[str]) -> bytes:
     glyphs: set[Glyph] = set()
     resources: set[Resource] = set()
     for page in pages:
@@ -36,7 +36,7 @@ def assemble(galley: Galley, pages: list[Page], title: str, missing_glyphs: set[
             target = pdf.objects[number]
             target["Contents"] = importer.reference(compressed(content.encode("latin-1")))
             target["Resources"] = shared
-            fields += _annotate(pdf, target, page, galley.page_height)
+            fields += _annotate(pdf, target, page, layouts.page_height)
         if fields:
             pdf.catalog["AcroForm"] = pydyf.Dictionary(
                 {
@@ -48,7 +48,7 @@ def assemble(galley: Galley, pages: list[Page], title: str, missing_glyphs: set[
             )
         pdf.info["Title"] = pydyf.String(title)
 
-    return galley.write(len(pages), finish)
+    return layouts.write(len(pages), finish)
 
 
 def _dictionary(resources: set[Resource]) -> Portable:

@@ -12,7 +12,7 @@ import pydyf
 
 from grader.errors import GraderError
 from grader.files import replacing
-from grader.render.pdf_objects import Exporter, Importer
+from grader.render.pdf.objects import Exporter, Importer
 
 
 class _Bookmark(NamedTuple):

@@ -1,0 +1,1 @@
+"""The rules of a class: issuing, intake, matching, scoring and review."""

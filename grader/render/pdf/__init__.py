@@ -1,0 +1,1 @@
+"""All that depends on what WeasyPrint and pydyf write. Importing this package loads neither."""
