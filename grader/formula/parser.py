@@ -1,6 +1,7 @@
 """Text to a formula tree. Nothing is ever handed to Python's `eval`."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from grader.formula.numbers import Number, precise
@@ -12,9 +13,9 @@ MAX_EXPONENT = 1000
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = r"[^\W\d]\w*"
-_TOKEN = re.compile(rf"\s*({NUMBER}|{NAME}(?:\.{NAME})?|\*\*|[<>=!]=|\S)")
+TOKEN = rf"{NUMBER}|{NAME}(?:\.{NAME})?|\*\*|[<>=!]=|\S"
 _SPELLINGS = {"**": "^", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/"}
-_SYNONYMS = {"log": "ln", "length": "count", "len": "count", "ifelse": "if", "ceiling": "ceil"}
+SYNONYMS = {"log": "ln", "length": "count", "len": "count", "ifelse": "if", "ceiling": "ceil"}
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "^": 8}
 _NOT, _NEGATION = 3, 7
@@ -37,11 +38,17 @@ def read_number(text: str) -> Number:
 def parse(text: str) -> Expr:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula may have at most {MAX_LENGTH} characters")
-    parser = _Parser([_SPELLINGS.get(token, token) for token in _TOKEN.findall(text)])
+    parser = Parser(re.findall(TOKEN, text))
     tree = parser.expression(0, 0)
-    if parser.next:
-        raise parser.unexpected()
+    parser.finish()
     return tree
+
+
+def call_of(function: str, arguments: tuple[Expr, ...]) -> Call:
+    """A call, under the one name that the function has in a tree."""
+    if function == "gamma" and len(arguments) == 1:  # with more, it draws from the distribution
+        return Call("gammafn", arguments)
+    return Call(SYNONYMS.get(function, function), arguments)
 
 
 def as_typed(formula: Expr, tighter_than: int = 0) -> str:
@@ -66,19 +73,27 @@ def as_typed(formula: Expr, tighter_than: int = 0) -> str:
     return text if binding > tighter_than else f"({text})"
 
 
-class _Parser:
+class Parser:
+    """The grammar of formulas. The expressions in an author's text extend it."""
+
+    binding: Mapping[str, int] = _BINDING  # how tightly each operator holds its operands
+
     def __init__(self, tokens: list[str]) -> None:
-        self._tokens = [*tokens, ""]
+        self._tokens = [*(_SPELLINGS.get(token, token) for token in tokens), ""]
         self._place = 0
 
     @property
     def next(self) -> str:
         return self._tokens[self._place]
 
-    def _take(self, token: str) -> bool:
+    def take(self, token: str) -> bool:
         found = self.next == token
         self._place += found
         return found
+
+    def finish(self) -> None:
+        if self.next:
+            raise self.unexpected()
 
     def unexpected(self) -> FormulaError:
         if not self.next:
@@ -91,41 +106,44 @@ class _Parser:
         return FormulaError(f"'{self.next}' cannot follow '{previous}'{hint}")
 
     def expression(self, tighter_than: int, depth: int) -> Expr:
-        left = self._operand(depth := _deeper(depth))
+        left = self._operand(depth := deeper(depth))
         compared = None
-        while _BINDING.get(operator := self.next, 0) > tighter_than:
+        while self.binding.get(operator := self.next, 0) > tighter_than:
             self._place += 1
-            depth = _deeper(depth)
-            # A power groups from the right, and its exponent may have a sign.
-            right = self.expression(_NEGATION if operator == "^" else _BINDING[operator], depth)
-            if compared and operator in COMPARISONS:
-                left = Call("and", (left, Call(operator, (compared, right))))
-            else:
-                left = Call(operator, (left, right))
-            compared = right if operator in COMPARISONS else None
+            depth = deeper(depth)
+            if operator not in COMPARISONS:
+                left, compared = self._operation(left, operator, depth), None
+                continue
+            # a < b < c means a < b and b < c.
+            right = self.expression(self.binding[operator], depth)
+            comparison = Call(operator, (compared or left, right))
+            left, compared = Call("and", (left, comparison)) if compared else comparison, right
         return left
 
+    def _operation(self, left: Expr, operator: str, depth: int) -> Expr:
+        # A power groups from the right, and its exponent may have a sign.
+        return Call(operator, (left, self.expression(_NEGATION if operator == "^" else self.binding[operator], depth)))
+
     def _operand(self, depth: int) -> Expr:
-        if self._take("not"):
+        if self.take("not"):
             return Call("not", (self.expression(_NOT, depth),))
-        if self._take("-"):
+        if self.take("-"):
             operand = self.expression(_NEGATION, depth)
             return Num(-operand.value) if isinstance(operand, Num) else Call("neg", (operand,))
-        if self._take("+"):
+        if self.take("+"):
             return self.expression(_NEGATION, depth)
-        tree = self._atom(depth)
-        while self._take("["):
-            tree = Call("index", (tree, *self._items("]", depth := _deeper(depth))))
+        return self._suffixed(self._atom(depth), depth)
+
+    def _suffixed(self, tree: Expr, depth: int) -> Expr:
+        while self.take("["):
+            tree = Call("index", (tree, *self._items("]", depth := deeper(depth))))
         return tree
 
     def _atom(self, depth: int) -> Expr:
         token = self.next
-        if self._take("("):
-            inner = self.expression(0, depth)
-            if not self._take(")"):
-                raise self.unexpected()
-            return inner
-        if self._take("["):
+        if self.take("("):
+            return self._bracketed(depth)
+        if self.take("["):
             return Call("list", self._items("]", depth))
         if re.fullmatch(NUMBER, token):
             self._place += 1
@@ -133,23 +151,27 @@ class _Parser:
         if not re.match(NAME, token) or token in _BINDING:
             raise self.unexpected()
         self._place += 1
-        if not self._take("("):
-            return Name(token)
-        arguments = self._items(")", depth)
-        if token == "gamma" and len(arguments) == 1:  # with more, it draws from the distribution
-            return Call("gammafn", arguments)
-        return Call(_SYNONYMS.get(token, token), arguments)
+        return self._call(token, depth) if self.take("(") else Name(token)
+
+    def _bracketed(self, depth: int) -> Expr:
+        inner = self.expression(0, depth)
+        if not self.take(")"):
+            raise self.unexpected()
+        return inner
+
+    def _call(self, function: str, depth: int) -> Expr:
+        return call_of(function, self._items(")", depth))
 
     def _items(self, closing: str, depth: int) -> tuple[Expr, ...]:
         items: list[Expr] = []
-        while not self._take(closing):
-            if items and not self._take(","):
+        while not self.take(closing):
+            if items and not self.take(","):
                 raise self.unexpected()
             items.append(self.expression(0, depth))
         return tuple(items)
 
 
-def _deeper(depth: int) -> int:
+def deeper(depth: int) -> int:
     if depth >= MAX_DEPTH:
         raise FormulaError(f"a formula may nest or chain at most {MAX_DEPTH} operations; split it up")
     return depth + 1

@@ -11,10 +11,11 @@ from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined, trimmed
 from grader.formula.tree import Name
 from grader.phrases import Phrases
-from grader.spec.figures import Figure, Figures, computed, exact, given
+from grader.spec.figures import Figure, Figures, computed, given
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
-from grader.spec.template import BLOCKS, Template
+from grader.spec.template import Template
+from grader.spec.text_grammar import BLOCKS
 from grader.working.corners import MAX_BY_HAND
 from grader.working.evaluation import Evaluation
 
@@ -70,14 +71,16 @@ class Wording:
             return thing
         if isinstance(thing, Figures) and len(thing) > MAX_BY_HAND:
             return self._in_file([thing])
-        if isinstance(thing, Figures | list | tuple):
+        if isinstance(thing, Figures | list):
             return (", " if self._say.decimal_mark == "." else "; ").join(map(self._show, thing))
-        figure = thing if isinstance(thing, Figure) else computed(exact(thing))
-        assert isinstance(figure, Figure)
+        return f"\ue000{self._recorded(thing)}\ue001"
+
+    def _recorded(self, figure: Figure) -> str:
+        """The figure's digits, which count as printed from now on."""
         shown = Number(figure.text)
         if shown != figure.source:
             self.printed.setdefault(figure.source, []).append(shown)
-        return f"\ue000{figure.text}\ue001"
+        return figure.text
 
     def _in_file(self, columns: list[Figures]) -> str:
         for column in columns:
@@ -96,7 +99,7 @@ class Wording:
             raise Undefined("a table needs one header for each column")
         if len(columns[0]) > MAX_BY_HAND:
             return self._say("For the data, {where}.", where=self._in_file(columns))
-        rows = tuple(zip(*([figure.text for figure in column] for column in columns), strict=True))
+        rows = tuple(zip(*(map(self._recorded, column) for column in columns), strict=True))
         return self._keep(Table(tuple(map(str, titles)), rows, is_data=True))
 
     def _scatter(self, x: Any, y: Any, xlabel: str = "", ylabel: str = "") -> str:
@@ -121,11 +124,10 @@ def _in_maths(value: re.Match[str]) -> str:
 
 
 def _columns(things: list[Any]) -> list[Figures]:
-    columns = [thing if isinstance(thing, Figures) else computed(exact(thing)) for thing in things]
-    kept = [column for column in columns if isinstance(column, Figures)]
-    if len(kept) < len(columns) or len({len(column) for column in kept}) != 1:
-        raise Undefined("a table or a plot needs columns of the same length")
-    return kept
+    columns = [thing for thing in things if isinstance(thing, Figures) and len(thing)]
+    if len(columns) < len(things) or len({len(column) for column in columns}) != 1:
+        raise Undefined("a table or a plot needs columns of numbers, all of the same length")
+    return columns
 
 
 def _heading(column: Figures) -> str:
