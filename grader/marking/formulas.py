@@ -4,19 +4,26 @@ import random
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 
 from grader.formula.functions import AREAS, FUNCTIONS, QUANTILES
-from grader.formula.numbers import Number, Undefined, unit
-from grader.formula.parser import COMPARISONS, FormulaError, parse
-from grader.formula.tree import CONSTANTS, Call, Expr, Name
-from grader.formula.values import Value
-from grader.marking.typed import ARITHMETIC, MAX_LENGTH, normalized
+from grader.formula.kinds import kind_of
+from grader.formula.numbers import ONE, Number, Undefined, unit
+from grader.formula.parser import COMPARISONS, NUMBER, FormulaError, parse
+from grader.formula.tree import CONSTANTS, Call, Expr, Name, Num
+from grader.formula.values import Kind, Value
+from grader.marking import notation
+from grader.marking.characters import MAX_LENGTH, normalized
+from grader.marking.foreign_functions import within_size
+from grader.marking.frequencies import frequencies_of, over_observations
+from grader.marking.notation_tokens import without_limits
 from grader.spec.model import Question
 from grader.spec.variant import Variant
 from grader.working.evaluation import Evaluation
 
 _SLOW = {"seq", "rep", "factorial", "choose", "cumsum", *AREAS, *QUANTILES}
-_FUNCTIONS = ARITHMETIC | {"index", *COMPARISONS} | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
+_OPERATORS = {"+", "-", "*", "/", "^", "neg", "index", *COMPARISONS}
+_FUNCTIONS = _OPERATORS | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
 _SIZES = (3, 4, 5, 7, 10, 13, 6, 9, 16, 21, 8, 30)
 _SAMPLES = 8
 _AGREEMENT = unit(9)
@@ -31,46 +38,76 @@ def may_name(variant: Variant, question: Question) -> dict[str, Expr]:
 
 
 def read_formula(text: str, variant: Variant, question: Question) -> Expr | None:
+    """Its usual reading. There is none if that is wrong and another reading is right, as `Σx+1` may be."""
     if len(text) > MAX_LENGTH:
         return None
-    meanings = may_name(variant, question)
-    text = normalized(re.sub(r"([a-zA-Z])[\u0304\u0305]", r"\1bar", text.replace("ȳ", "ybar")))
-    text = re.split(r"(?<![<>=!])=(?!=)", text)[-1].replace("\\", "")
-    text = re.sub(r"\[(?!\w+\])([^\[\]]*)\]", r"(\1)", text)
-    text = re.sub(r"\b([a-zA-Z])_?(?:\(\(([n1])\)\)|\(([n1])\))", lambda found: _order_statistic(found, meanings), text)
-    text = re.sub(r"\b([a-zA-Z])[_ -]bar\b", r"\1bar", re.sub(r"\bbar ?\(([a-zA-Z])\)", r"\1bar", text))
-    text = re.sub(r"(?<=[Σ∑])(?=\w)", " ", text).replace("Σ", " sum").replace("∑", " sum")
-    text = re.sub(r"\b\w+", lambda found: _known_name(found[0], meanings), text)
-    text = re.sub(r"\b(ln|log) +(\w+)", r"\1(\2)", text)
-    text = re.sub(r"\bsum +(ln\(\w+\)|log\(\w+\)|\w+(?: ?\^ ?\(?\d\)?)?)(?![\w(])", r"sum(\1)", text)
-    text = re.sub(r"(?<![\w.])([\d.]+) ?(?=[^\W\deE]|\()|(\)) ?(?=[\w(])", r"\1\2*", text)
-    text = re.sub(r"\b(\w+)( ?\(| (?=\w))", lambda found: _product(found, meanings), text)
+    readings = _readings(_last_side(text), variant, question)
     try:
-        tree = parse(text)
-        if not (tree.names <= meanings.keys() and tree.calls() <= _FUNCTIONS):
-            return None
-        formula = tree.bind(meanings)
-        return formula if variant.problem.working.kind_of(formula) == "number" else None
+        usual, samples = next(readings, None), Samples(variant, question)
+        if usual is None or samples.agree(usual):
+            return usual
+        return None if any(map(samples.agree, readings)) else usual
     except FormulaError:
         return None
 
 
-def _known_name(word: str, meanings: Mapping[str, Expr]) -> str:
-    """X, x_i and xi are the column x."""
-    spellings = (word, word.lower(), re.sub(r"_?i$", "", word), re.sub(r"_?i$", "", word.lower()))
-    return next((each for each in spellings if each in meanings or each in FUNCTIONS), word)
+def _last_side(text: str) -> str:
+    """In `λ = 1/x̄ = 0.19` the formula is `1/x̄`."""
+    text = without_limits(normalized(text)).replace("<-", "=", 1 if re.match(r"[\w. ]+<- ", text) else 0)
+    sides = re.split(r"(?<![<>=!])(?<!ddof)(?<!ddof )=(?!=)", text.rstrip(".;"))
+    if len(sides) > 2 and re.fullmatch(rf" ?-?{NUMBER}", sides[-1]):
+        sides.pop()
+    return sides[-1].strip()
 
 
-def _order_statistic(found: re.Match[str], meanings: Mapping[str, Expr]) -> str:
-    """x_(n) is the largest value."""
-    column = found[1].lower()
-    is_column = column in meanings and column != "n"
-    return f"{'max' if 'n' in found.groups() else 'min'}({column})" if is_column else found[0]
+def _readings(text: str, variant: Variant, question: Question) -> Iterator[Expr]:
+    working = variant.problem.working
+    frequencies = frequencies_of(working)
+    meanings = may_name(variant, question)
+    if frequencies:
+        meanings = {"f": frequencies, "freq": frequencies} | meanings
+    vocabularies = _vocabularies(meanings)
+    kinds = {name: working.kind_of(meaning) for name, meaning in vocabularies[0].items()}
+    functions = _FUNCTIONS | (question.formula.calls() if question.formula else set())
+    for tree in chain(_as_authors_write(text, kinds), notation.readings(text, kinds)):
+        if not tree.calls() <= functions or any(map(_counts_from_zero, tree.walk())):
+            continue
+        formulas = list(dict.fromkeys(tree.bind(vocabulary) for vocabulary in vocabularies))
+        if frequencies:
+            yield from (over_observations(formula, working, frequencies) for formula in formulas)
+        yield from formulas
 
 
-def _product(found: re.Match[str], meanings: Mapping[str, Expr]) -> str:
-    is_value = found[1] in meanings and found[1] not in _FUNCTIONS
-    return f"{found[1]}*{found[2]}" if is_value else found[0]
+def _as_authors_write(text: str, kinds: Mapping[str, Kind]) -> list[Expr]:
+    """What is valid in the formula language has that meaning first."""
+    try:
+        tree = within_size(parse(text))
+        return [tree] if tree.names <= kinds.keys() and kind_of(tree, kinds) == "number" else []
+    except FormulaError:
+        return []
+
+
+def _vocabularies(meanings: Mapping[str, Expr]) -> list[dict[str, Expr]]:
+    """The names with their usual meanings, and with the others that they have.
+
+    S_xy is a sum of products and s_xy a covariance, but students do not always mind the case.
+    """
+    sums = {name: meanings[name] for name in ("sxx", "sxy", "syy") if name in meanings}
+    divided = {name: Call("/", (total, Call("-", (meanings["n"], Num(ONE))))) for name, total in sums.items()}
+    spellings = {"ssxx": "sxx", "ssx": "sxx", "ssyy": "syy", "ssy": "syy", "ssxy": "sxy", "spxy": "sxy"}
+    usual = {spelling: sums[name] for spelling, name in spellings.items() if name in sums} | dict(meanings)
+    lowered = {f"s_{name[1:]}": name for name in sums if f"s_{name[1:]}" not in meanings}
+    by_case = {spelling: divided[name] for spelling, name in lowered.items()}
+    as_sums = {spelling: sums[name] for spelling, name in lowered.items()}
+    return [usual | by_case, usual | as_sums, usual | by_case | divided]
+
+
+def _counts_from_zero(node: Expr) -> bool:
+    """Python's x[0] and x[-1], beside which x[1] would be in doubt."""
+    if not isinstance(node, Call) or node.function != "index":
+        return False
+    place = node.arguments[1]
+    return (isinstance(place, Num) and place.value < 1) or (isinstance(place, Call) and place.function == "neg")
 
 
 class Samples:
@@ -111,7 +148,18 @@ class Samples:
                         fresh[name] = tuple(value[r] + (chance.choice(value) - value[r]) * s for r, s in pairs)
                     elif name in sizes and value == length:
                         fresh[name] = Number(len(rows))
-            yield fresh
+            yield fresh | self._total_frequency(fresh)
+
+    def _total_frequency(self, fresh: dict[str, Value]) -> dict[str, Value]:
+        """An author's own `n` must keep counting the observations in a frequency table."""
+        variant, working = self._variant, self._variant.problem.working
+        frequencies = frequencies_of(working)
+        if not frequencies or variant.data.get("n") != sum(frequencies.evaluate(variant.evaluation)):
+            return {}
+        try:
+            return {"n": sum(frequencies.evaluate(Evaluation(working, fresh)))}
+        except Undefined:
+            return {}
 
     def _size_names(self) -> set[str]:
         """`n`, and whatever else says how many values to draw."""

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.formula.numbers import Number
-from grader.marking.typed import is_blank, read_answer, read_bound, read_choice
+from grader.marking.typed import Bound, is_blank, read_answer, read_bound, read_choice
 from grader.marking.verdicts import VERDICTS, Marker
 from grader.phrases import Phrases
 from tests.support import variant_of
@@ -103,3 +103,88 @@ PIECES = st.sampled_from([*"0123456789.,+-*/^()=<>%e x'[]²√½", "sqrt(", "exp
 def test_no_text_crashes_or_stalls_the_marker(text):
     judged = MARKER.mark(dict.fromkeys(["xbar", "b1", "p_b1", "choice", "own"], text))
     assert all(each.verdict in VERDICTS for each in judged.values())
+
+
+def values(text, unit=""):
+    return [reading.value for reading in read_answer(text, unit, {"x", "dose", "b1"})]
+
+
+PASTED = r"""
+[1] 1.6 ; ## [1] 1.6 ; [1] "1.6" ; x 1.6 ; dose 1.6 ; (Intercept) 1.6 ; np.float64(1.6) ; array([1.6]) ; [1.6]
+array([[1.6]], dtype=float32) ; Out[3]: 1.6 ; slope=np.float64(1.6) ; 1.6 *** ; 1.6* ; 1.6 . ; slope: 1.6 ; b1: 1.6
+Multiple R-squared: 1.6 ; t(10) = 1.6 ; P(X > 3) = 1.6 ; b1 = Sxy/Sxx = 8/5 = 1.6 ; 16ᴇ-1 ; 16ᴇ⁻1 ; 1.6E+00 ; 8⌟5
+$\frac{8}{5}$ ; 16\times10^{-1} ; $1{,}6\,\text{kg}$ ; \(\boxed{1.6}\) ; \sqrt{2.56} ; 1.6 (3 d.p.)
+1.6 kilograms ; 1.6 euros per m² ; 1.6 °C ; 1.6 km/h ; 1.6 square metres ; 1.6 (cm) ; USD 1.6 ; 160 percent ; 0.1+0.5(3)
+"""
+DOUBTFUL = r"""
+1.6 squared ; 1.6 thousandths ; 1.6 negative ; negative 1.6 ; minus 1.6 ; 1.6 mil ; 1.6 M ; 1.6k ; 1.6 bn ; 1.6 dozen
+1.6 Millionen ; 1.6万 ; 1.6 lakh ; 1.6 kg or so ; 1.6 per thousand ; $1.6m ; 1.6 m euros ; 1.6 cents ; 1.6‰ ; 1.6 x
+not: 1.6 ; less than 1.6 ; menos 1.6 ; 0.992-2.208 ; 0.992 – 2.208 ; -5.04--0.05 ; (1-2) ; 1.6 (0.141) ; 1.6(0.141)
+1.6 [1.0, 2.2] ; 1.6 +- 0.1 ; 1.6 +/- 0.1 ; 3 4 ; 1.6 -0.3 ; 1.6 +0.3 ; (1,6) ; [1,6] ; array([1,6]) ; [1] 100 200
+1.6e ; 1.6*e-3 ; 1.6 e - 3 ; (1.6) (0.141) ; 1e5000
+1/2pi ; √4/9 ; log(100) ; 1.6×10-3 ; 7.7e^-3 ; 1.6₂ ; 1.6① ; b0 = 0.5, b1 = 1.6 ; 1.6 != 1.7 ; p <= 0.05 ; 1\frac{3}{5}
+"""
+
+
+def listed(texts):
+    return [text for line in texts.strip().splitlines() for text in line.split(" ; ")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *listed(PASTED),
+        "  hours \n1.6 ",
+        "> coef(fit)[2]\n  x \n1.6",
+        "     [,1]\n[1,]  1.6",
+        "0    1.6\ndtype: float64",
+    ],
+)
+def test_what_surrounds_a_number_and_leaves_it_alone(text):
+    assert values(text) == [Number("1.6")]
+
+
+@pytest.mark.parametrize("text", listed(DOUBTFUL))
+def test_a_second_number_or_a_word_that_may_change_it_is_unreadable(text):
+    assert values(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "is_read"),
+    [
+        ("1.6 sacks", "sacks", True),
+        ("1.6 sack", "sacks per plot", True),
+        ("1.6 million", "million", True),
+        ("1.6 1/ms", "1/ms", True),
+        ("1.6% per year", "% per year", True),
+        ("1.6 kilograms", "kg", True),
+        ("1.6 g", "kg", False),
+        ("1.6 million", "parts per million", False),
+        ("1.6 M", "m", False),
+        ("1.6 m", "euros", False),
+        ("1.6 sacks", "", False),
+    ],
+)
+def test_the_questions_own_unit(text, unit, is_read):
+    assert values(text, unit) == ([Number("1.6")] if is_read else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    listed(r"""
+< 2.2e-16 ; <2.2e-16 *** ; p-value: < 2.2e-16 ; p-value < 2.2E-16 ; Pr(>|t|) <2.2e-16 ; [1] "<2.2e-16"
+$p \leq 2.2\times10^{-16}$ ; less than 2.2e-16 ; p << 2,2e-16 ; p ≤ 2.2ᴇ-16
+"""),
+)
+def test_tiny_bounds(text):
+    assert read_bound(text) == Bound(0, Number("2.2e-16"))
+
+
+@pytest.mark.parametrize("text", ["p not < 0.05", "p 0.03 < 0.05", "< 0.05 thousandths", "<0", "0.03"])
+def test_what_is_no_bound(text):
+    assert read_bound(text) is None
+
+
+@given(st.from_regex(r"-?[0-9]{1,8}([.,][0-9]{1,8})?", fullmatch=True))
+def test_a_plain_number_reads_the_same_with_a_label(text):
+    assert read_answer(text) == read_answer(f"b1 = {text}")
