@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import lru_cache
 from itertools import chain
 
 from grader.formula.functions import AREAS, FUNCTIONS, QUANTILES
@@ -114,10 +114,9 @@ class Samples:
     """Other data of other sizes for the same problem, on which its answer exists."""
 
     def __init__(self, variant: Variant, question: Question) -> None:
-        self._variant, self._key = variant, question.key
+        self._variant, self._question, self._key = variant, question, question.key
 
-    @cached_property
-    def _evaluations(self) -> list[Evaluation]:
+    def drawn(self) -> list[Evaluation]:
         working, found = self._variant.problem.working, [self._variant.evaluation]
         for data in self._resampled():
             evaluation = Evaluation(working, data)
@@ -175,10 +174,16 @@ class Samples:
     def agree(self, formula: Expr, overrides: Mapping[str, Expr] = {}) -> bool:
         """Whether it gives the answer on every sample, or with `overrides`, a wrong method's result."""
         try:
-            for evaluation in self._evaluations:
+            for evaluation in _evaluations(self._variant, self._question):
                 expected = (evaluation.overriding(overrides) if overrides else evaluation).value(self._key)
                 if abs(formula.evaluate(evaluation) - expected) > abs(expected) * _AGREEMENT:
                     return False
         except Undefined:
             return False
         return True
+
+
+@lru_cache(maxsize=1)
+def _evaluations(variant: Variant, question: Question) -> list[Evaluation]:
+    """Reading an answer and then marking it take the same samples."""
+    return Samples(variant, question).drawn()
