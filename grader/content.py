@@ -31,6 +31,8 @@ class Table:
     footer: tuple[str, ...] = ()
     # Data for a sheet: it may be set sideways, a row for each column, and wrapped.
     is_data: bool = False
+    # A key's calculation. Its first column numbers the rows, and it is set sideways where that is shorter.
+    is_working: bool = False
 
 
 @dataclass(frozen=True, slots=True)

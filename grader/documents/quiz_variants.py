@@ -11,13 +11,14 @@ from grader.documents.layout import Layout
 from grader.documents.papers import ProblemWriter, escaped
 from grader.exchange.quizzes.model import FILES, Choice, CreditBand, Html, Numeric, QuizPart, QuizVariant
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
-from grader.formula.plain import plain_markdown
 from grader.marking.mistakes import WrongMethods
 from grader.marking.ranges import Target
 from grader.marking.verdicts import Marker
 from grader.render import pages
 from grader.render.markup import to_html
+from grader.render.maths import Speech
 from grader.render.pdf import bitmaps
+from grader.render.plot_descriptions import describe
 from grader.spec.model import Question, Spec
 from grader.spec.variant import Variant, as_json
 from grader.working.spans import Interval
@@ -52,8 +53,8 @@ def html_of(blocks: Iterable[Block], spec: Spec) -> Html:
 
     def plot(drawn: Plot) -> str:
         address = attach("plot", bitmaps.png(drawn, spec.say), ".png")
-        axes = escape(plain_markdown(f"{drawn.x_label}, {drawn.y_label}"))
-        return f'<img src="{address}" alt="{axes}" width="{bitmaps.WIDTH_IN_PAGE}">'
+        description = escape(describe(drawn, Speech(spec.say)))
+        return f'<img src="{address}" alt="{description}" width="{bitmaps.WIDTH_IN_PAGE}">'
 
     return Html(to_html(blocks, spec.say, maths, image, plot).replace("<table>", _TABLE), files)
 

@@ -16,6 +16,7 @@ FILES = {
 }
 UNITS = 1000  # to the em, in all of these fonts and in PDF
 NO_GLYPH = 0
+MISSING_SIGN = "□"  # an accessible PDF may not show a font's own sign for a missing character
 NUMBER = re.compile(r"[-−]?[0-9]+(?:\.[0-9]+)?")
 _FIGURES = "0123456789.,− "
 _FIGURE_HEIGHT = 0.66
@@ -33,6 +34,13 @@ def _characters(face: str) -> frozenset[str]:
 
 def covers(text: str, face: str = REGULAR) -> bool:
     return _characters(face).issuperset(text)
+
+
+def can_set(text: str, face: str = REGULAR) -> bool:
+    """Whether `words` sets this as well as Pango would. It takes signs from the maths font, but places no accents."""
+    if text.isascii():
+        return covers(text, face)
+    return all((covers(each, face) or covers(each, MATHS)) and not unicodedata.combining(each) for each in text)
 
 
 def as_copied(text: str) -> str:
@@ -64,8 +72,11 @@ def glyph(face: str, number: int, text: str) -> Box:
 
 
 def missing(character: str) -> Box:
-    """The empty box that stands for a character that no bundled font has."""
-    return glyph(REGULAR, NO_GLYPH, character)
+    """The empty square that stands for a character that no bundled font has. Its glyphs tell which that was."""
+    square = words(MISSING_SIGN, MATHS)
+    run = square.marks[0][3]
+    assert isinstance(run, Run)
+    return square._replace(marks=((0.0, 0.0, 1.0, run._replace(glyphs=run.glyphs | {(MATHS, NO_GLYPH, character)})),))
 
 
 @lru_cache(maxsize=4096)
@@ -74,6 +85,8 @@ def words(text: str, face: str = REGULAR) -> Box:
     text = unicodedata.normalize("NFC", text)
     if not text:
         return Box()
+    if not text.strip(_FIGURES):
+        return figures(text, face)
     if not covers(text, face):
         return beside(_letter(character, face) for character in text)
     buffer = shape(text, face, {"liga": 0, "ccmp": 0})
@@ -90,6 +103,13 @@ def words(text: str, face: str = REGULAR) -> Box:
     run = Run(face, f"<{''.join(shown)}>", glyphs, as_copied(text))
     height, depth = max(box.height for box in boxes), max(box.depth for box in boxes)
     return Box(width / UNITS, height, depth, ((0.0, 0.0, 1.0, run),))
+
+
+@cache
+def space() -> Run:
+    run = words(" ").marks[0][3]
+    assert isinstance(run, Run)
+    return run
 
 
 def _letter(character: str, face: str) -> Box:

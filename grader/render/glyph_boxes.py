@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from grader.render.tags import BEGIN_CONTENT, END_CONTENT, Kid, Tag
+
 Glyph = tuple[str, int, str]  # face, number in the font, the text that it is copied as
 
 
@@ -13,7 +15,8 @@ class Run(NamedTuple):
     text: str
 
 
-Mark = tuple[float, float, float, Run | str]  # x, y, scale, and a run or PDF path operators
+# x, y, scale, and then a run, PDF path operators, a tag for the marks that follow, or None where that tag ends.
+Mark = tuple[float, float, float, Run | str | Tag | None]
 
 
 class Box(NamedTuple):
@@ -73,20 +76,56 @@ def rule(width: float, height: float) -> Box:
     return Box(width, height, 0.0, ((0.0, 0.0, 1.0, f"0 0 {width:.3f} {height:.3f} re f"),))
 
 
-def operators(box: Box, glyphs: set[Glyph]) -> str:
-    """The PDF operators that draw `box`. The glyphs that they use are added to `glyphs`."""
-    paths = []
-    text = []
-    face = ""
-    for x, y, scale, drawn in box.marks:
-        size = "1" if scale == 1 else f"{scale:.4f}"
-        matrix = f"{size} 0 0 {size} {x:.3f} {y:.3f}"
-        if isinstance(drawn, str):
-            paths.append(f"q {matrix} cm {drawn} Q\n")
-            continue
-        if drawn.face != face:
-            face = drawn.face
-            text.append(f"/{face} 1 Tf ")
-        text.append(f"{matrix} Tm [{drawn.shown}] TJ\n")
-        glyphs |= drawn.glyphs
-    return f"{''.join(paths)}BT\n{''.join(text)}ET"
+def tagged(box: Box, tag: Tag) -> Box:
+    return Box(box.width, box.height, box.depth, ((0.0, 0.0, 1.0, tag), *box.marks, (0.0, 0.0, 1.0, None)))
+
+
+class Drawing:
+    """Collects PDF operators and the glyphs that they use, and numbers the stretches that tags refer to."""
+
+    def __init__(self) -> None:
+        self.operators: list[str] = []
+        self.glyphs: set[Glyph] = set()
+        self.stretches = 0
+
+    def begin_stretch(self) -> int:
+        self.operators.append(BEGIN_CONTENT)
+        self.stretches += 1
+        return self.stretches - 1
+
+    def draw(self, box: Box) -> list[Kid]:
+        """Returns the box's tags, and the numbers of the stretches between them."""
+        kids: list[Kid] = []
+        outer: list[tuple[Tag, list[Kid]]] = []
+        paths: list[str] = []
+        text: list[str] = []
+        face = ""
+
+        def end_stretch() -> None:
+            kids.append(self.begin_stretch())
+            self.operators += [*paths, "BT\n", *text, "ET\n", END_CONTENT]
+            paths.clear()
+            text.clear()
+
+        for x, y, scale, drawn in box.marks:
+            if isinstance(drawn, Run):
+                if drawn.face != face:
+                    face = drawn.face
+                    text.append(f"/{face} 1 Tf ")
+                size = "1" if scale == 1 else f"{scale:.4f}"
+                text.append(f"{size} 0 0 {size} {x:.3f} {y:.3f} Tm [{drawn.shown}] TJ\n")
+                self.glyphs |= drawn.glyphs
+            elif isinstance(drawn, str):
+                paths.append(f"q {scale:.4f} 0 0 {scale:.4f} {x:.3f} {y:.3f} cm {drawn} Q\n")
+            else:
+                if text or paths:
+                    end_stretch()
+                if drawn is None:
+                    inner, (tag, kids) = tuple(kids), outer.pop()
+                    kids.append(Tag(tag.role, tag.description, inner, tag.scope, tag.continues))
+                else:
+                    outer.append((drawn, kids))
+                    kids = []
+        if text or paths:
+            end_stretch()
+        return kids

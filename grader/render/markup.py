@@ -13,6 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from grader.content import Block, Equation, Plot, Prose, Table
 from grader.phrases import Phrases
 from grader.render.fonts import BOLD, BOLD_ITALIC, ITALIC, NUMBER, REGULAR
+from grader.render.maths import Speech
 
 _FACES = {(False, False): REGULAR, (True, False): BOLD, (False, True): ITALIC, (True, True): BOLD_ITALIC}
 _BOLD_TAGS = ("strong", "th", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -23,6 +24,7 @@ class Hooks:
     maths: Callable[[str, bool], str]  # LaTeX and whether it is displayed, to HTML
     image: Callable[[str], str]  # the address as written, to the one to use
     text: Callable[[str, str], str] = lambda text, face: escape(text, quote=False)
+    describe_image: Callable[[str], str] = str  # the Markdown between its brackets, to plain words
 
 
 class Span(NamedTuple):
@@ -47,7 +49,8 @@ def _leaf(renderer: RendererHTML, tokens: Sequence[Token], place: int, options: 
         return hooks.text(token.content, token.meta["face"])
     if token.type == "image":
         address = escape(hooks.image(str(token.attrs["src"])))
-        return f'<img src="{address}" alt="{escape(token.content)}">'
+        description = hooks.describe_image(token.content)
+        return f'<img src="{address}" alt="{escape(description)}">'
     maths = hooks.maths(token.content.strip(), token.type != "math_inline")
     return f"<p>{maths}</p>\n" if token.block else maths
 
@@ -66,14 +69,39 @@ def markdown_html(markdown: str, hooks: Hooks, inline: bool = False) -> str:
 
 def spans(markdown: str) -> list[Span]:
     """Inline Markdown as stretches of text and of maths."""
-    tokens = _MARKDOWN.parseInline(markdown)[0].children or []
+    return _spans(_MARKDOWN.parseInline(markdown)[0].children or [])
+
+
+def paragraph_spans(markdown: str) -> list[Span] | None:
+    """The same for Markdown that is one paragraph, and None for any other."""
+    tokens = _MARKDOWN.parse(markdown)
+    is_paragraph = len(tokens) == 3 and tokens[0].type == "paragraph_open"
+    return _spans(tokens[1].children or []) if is_paragraph else None
+
+
+def _spans(tokens: list[Token]) -> list[Span]:
     _mark_faces(tokens)
-    kinds: dict[str, Literal["text", "maths"]] = {"text": "text", "math_inline": "maths"}
+    kinds: dict[str, Literal["text", "maths"]] = {"text": "text", "softbreak": "text", "math_inline": "maths"}
     return [
-        Span(kinds.get(token.type, "other"), token.content, token.meta["face"])
+        Span(kinds.get(token.type, "other"), " " if token.type == "softbreak" else token.content, token.meta["face"])
         for token in tokens
         if token.tag not in ("strong", "em")
     ]
+
+
+def spoken(markdown: str, speech: Speech) -> str:
+    """Markdown as plain words, for where a screen reader is given no tags."""
+    words = []
+    for block in _MARKDOWN.parse(markdown):
+        for token in block.children or [block]:
+            if token.type.startswith("math"):
+                words.append(f" {speech.of(token.content)} " if token.block else speech.of(token.content))
+            elif token.type == "image":
+                words.append(spoken(token.content, speech))
+            else:
+                words.append(" " if token.block or token.type.endswith("break") else token.content)
+        words.append(" ")
+    return " ".join("".join(words).split())
 
 
 def split_prose(prose: Prose) -> list[Block]:

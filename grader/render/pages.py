@@ -22,6 +22,7 @@ class Look:
     say: Phrases = field(default_factory=Phrases)
     # Images and `theme/…` overrides, by POSIX path from the spec's folder. Pages can load nothing else.
     files: Mapping[str, bytes] = field(default_factory=dict)
+    language: str = "en"  # which voice a screen reader takes
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ class WorkedAnswer:
     answer: str  # Markdown
     accepted: str = ""  # "2.0550 to 2.0565"
     steps: tuple[Block, ...] = ()
+    # The steps again, divided: what holds the student's numbers, and what is the same for the whole class.
+    calculation: tuple[Block, ...] = ()
+    method: tuple[Block, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class ProblemPage:
 
 @dataclass(frozen=True)
 class Paper:
+    """Feedback opens with the marks of all its parts, and then has only the problems and parts with a solution."""
+
     kind: Literal["sheet", "key", "feedback"]
     student: Student  # an anonymous copy has no name and its code for an id, and gets a name line
     code: str

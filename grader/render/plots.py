@@ -26,6 +26,12 @@ class Axis(NamedTuple):
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
 
+    def reading(self, value: float) -> str:
+        """The value as exactly as one can read it off: to between a tenth and a fiftieth of the ticks' distance."""
+        step = self.ticks[1][0] - self.ticks[0][0] if len(self.ticks) > 1 else self.high - self.low
+        decimals = 1 - floor(log10(step) + 1e-9)
+        return f"{round(value, decimals) + 0.0:.12g}"
+
 
 class _Layer(NamedTuple):
     thickness: float
@@ -61,10 +67,19 @@ def axis(values: Iterable[float], counts: bool = False) -> Axis:
     return Axis(low, high, [(n * step, format(n * step, form if n or plain else ".0f")) for n in multiples])
 
 
+def _outlines_of_bars(plot: Plot) -> list[list[Point]]:
+    return [[(left, 0.0), (left, top), (right, top), (right, 0.0)] for left, right, top in plot.bars]
+
+
+def axes(plot: Plot) -> tuple[Axis, Axis]:
+    """The one across, and the one up."""
+    ends = (end for line in (*plot.dashes, *_outlines_of_bars(plot)) for end in line)
+    everything = [*plot.points, *plot.curve, *ends]
+    return axis(x for x, _ in everything), axis((y for _, y in everything), counts=bool(plot.bars))
+
+
 def _drawing(plot: Plot, say: Phrases) -> tuple[list[_Layer], list[_Label]]:
-    bars = [[(left, 0.0), (left, top), (right, top), (right, 0.0)] for left, right, top in plot.bars]
-    everything = [*plot.points, *plot.curve, *(end for line in (*plot.dashes, *bars) for end in line)]
-    across, up = axis(x for x, _ in everything), axis((y for _, y in everything), counts=bool(bars))
+    across, up = axes(plot)
 
     def at(x: float, y: float) -> Point:
         return _LEFT + across.share(x) * (_RIGHT - _LEFT), _BOTTOM + up.share(y) * (_TOP - _BOTTOM)
@@ -90,7 +105,7 @@ def _drawing(plot: Plot, say: Phrases) -> tuple[list[_Layer], list[_Label]]:
     # A dot is a very short line with round ends.
     dots = [[(x, y), (x + 0.01, y)] for ((x, y),) in placed([point] for point in plot.points)]
     layers = [
-        _Layer(0.05, placed(bars), shaded=True),
+        _Layer(0.05, placed(_outlines_of_bars(plot)), shaded=True),
         _Layer(0.05, frame),
         _Layer(0.05, placed(plot.dashes), dashed=True),
         _Layer(0.09, placed([plot.curve])),

@@ -9,12 +9,18 @@ from unicodedata import east_asian_width
 from grader.content import Table
 from grader.render import fonts
 from grader.render.glyph_boxes import Box, overlay, shrunk_to
-from grader.render.slots import one_line, printable
+from grader.render.maths import Speech
+from grader.render.paragraphs import one_line, printable
+from grader.render.tags import Tag
 
 _GAP = 1.3
 _SMALLEST_SCALE = 0.8
 _WRAP_WIDTHS = (inf, 24.0, 16.0, 11.0, 7.0)
 _MOST_SIDEWAYS_ROWS = 6
+# Few sizes and widths, so that most tables share their layouts.
+_SCALES = (1.0, 0.9, _SMALLEST_SCALE)
+_WIDTH_STEP = 8
+_CELL = Tag("TD")
 
 
 class Cell(NamedTuple):
@@ -44,6 +50,7 @@ class Panel(NamedTuple):
     foot: Row
     width: float
     scale: float = 1.0
+    has_row_headers: bool = False  # the first cell of a row names it
 
 
 class _Column(NamedTuple):
@@ -54,29 +61,32 @@ class _Column(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def cell(source: str, decimal_mark: str, plain: bool = False) -> Cell:
+def cell(source: str, speech: Speech, plain: bool = False) -> Cell:
     source = printable(source)
     number = source if plain else source.strip("$")
     if fonts.NUMBER.fullmatch(number):
-        figures = fonts.figures(number.replace(".", decimal_mark))
+        figures = fonts.figures(speech.say.number(number))
         return Cell(source, figures.width, figures, fonts.figures(number.partition(".")[0]).width)
-    box = (fonts.words(source) if fonts.covers(source) else None) if plain else one_line(source, decimal_mark)
+    box = (fonts.words(source) if fonts.covers(source) else None) if plain else one_line(source, speech)
     guess = sum(1.05 if east_asian_width(character) in "WF" else 0.65 for character in source)
     only_maths = not plain and source.startswith("$") and source.endswith("$") and source.count("$") == 2
     return Cell(source, guess if box is None else box.width, box, wraps=not only_maths)
 
 
-def panels(table: Table, room: float, decimal_mark: str, plain: bool = False, labels: int = 1) -> list[Panel]:
+def panels(table: Table, room: float, speech: Speech, plain: bool = False, labels: int = 1) -> list[Panel]:
     """`plain` cells are not Markdown. The first `labels` columns are repeated in each panel."""
     lines = [line for line in (table.header, *table.rows, table.footer) if line]
-    cells = [
-        tuple(cell(source, decimal_mark, plain) for source in column) for column in zip_longest(*lines, fillvalue="")
-    ]
+    cells = [tuple(cell(source, speech, plain) for source in column) for column in zip_longest(*lines, fillvalue="")]
     if not cells:
         return []
     turns = table.is_data and table.header and len(cells) <= min(_MOST_SIDEWAYS_ROWS, len(table.rows))
     if turns and not table.footer:
         return _sideways(list(zip(*cells, strict=True)), room)
+    if table.is_working:
+        bands = _sideways(list(zip(*cells, strict=True)), room, is_working=True)
+        fits_upright = _width([_column(column, room / 2, room / 2) for column in cells]) * _SMALLEST_SCALE <= room - 1
+        if len(bands) * len(cells) < len(lines) * (1 if fits_upright else 2):
+            return bands
     for widest in _WRAP_WIDTHS:
         columns = [_column(column, min(widest, room / 2), room / 2) for column in cells]
         if _width(columns) <= room or (plain and widest <= _WRAP_WIDTHS[2]):
@@ -84,25 +94,35 @@ def panels(table: Table, room: float, decimal_mark: str, plain: bool = False, la
     fitted = []
     shrinks = _width(columns) * _SMALLEST_SCALE <= floor(room) - 1
     for group in [columns] if shrinks else _groups(columns[:labels], columns[labels:], room):
-        rows, width = _rows(group)
+        width, scale = _size(_width(group), room, table.is_working)
+        rows = _rows(group, width)
         head = rows.pop(0) if table.header else []
         foot = rows.pop() if table.footer else []
-        fitted.append(Panel(head, rows, foot, width, _scale(width, room)))
+        fitted.append(Panel(head, rows, foot, width, scale, group[0].flush_left or table.is_working))
     return fitted
 
 
-def _sideways(records: list[tuple[Cell, ...]], room: float) -> list[Panel]:
+def _sideways(records: list[tuple[Cell, ...]], room: float, is_working: bool = False) -> list[Panel]:
     names = _column(records[0], room / 4, room / 4)._replace(flush_left=True)
     columns = [_column(record, room / 4, room / 4, aligned=False) for record in records[1:]]
     even = max(column.width for column in columns)
-    if _width([names, *columns]) > room or names.width + _GAP + (even + _GAP) * len(columns) <= room:
+    shrinks = is_working and _width([names, *columns]) * _SMALLEST_SCALE <= floor(room) - 1
+    if (_width([names, *columns]) > room and not shrinks) or names.width + _GAP + (even + _GAP) * len(columns) <= room:
         columns = [column._replace(width=even) for column in columns]
-    bands = [_rows(group, sideways=True) for group in _groups([names], columns, room)]
-    return [Panel([], rows, [], bands[0][1], _scale(bands[0][1], room)) for rows, _ in bands]
+    groups = [[names, *columns]] if shrinks else _groups([names], columns, room)
+    width, scale = _size(max(map(_width, groups)), room, is_working)
+    bands = [_rows(group, width, sideways=True, is_spread=len(groups) == 1) for group in groups]
+    return [Panel(rows.pop(0) if is_working else [], rows, [], width, scale, has_row_headers=True) for rows in bands]
 
 
-def _scale(width: float, room: float) -> float:
-    return min(1.0, floor(room / width * 50) / 50)
+def _size(needed: float, room: float, is_working: bool) -> tuple[float, float]:
+    """The width that a table is spread to, and the scale at which that fits the room."""
+    scales = _SCALES[1:] if is_working else _SCALES
+    scale = next((each for each in scales if needed <= floor(room / each)), floor(room / ceil(needed) * 50) / 50)
+    most = max(floor(room / scale), ceil(needed))
+    if is_working and needed > most * 0.6:
+        return most, scale
+    return min(most, ceil(needed / _WIDTH_STEP) * _WIDTH_STEP), scale
 
 
 def _column(cells: tuple[Cell, ...], wrap_at: float, shrink_at: float, aligned: bool = True) -> _Column:
@@ -135,8 +155,9 @@ def _groups(labels: list[_Column], columns: list[_Column], room: float) -> list[
     return [labels + group for group in min(even, fewest, key=len)]
 
 
-def _rows(columns: list[_Column], sideways: bool = False) -> tuple[list[Row], float]:
-    space = fonts.words(" ")  # keeps neighbours apart when they are copied
+def _rows(columns: list[_Column], width: float, sideways: bool = False, is_spread: bool = True) -> list[Row]:
+    gap = _GAP + ((width - _width(columns)) / len(columns) if is_spread else 0)
+    space = fonts.space()  # keeps neighbours apart when they are copied
     rows = []
     for cells in zip(*(column.cells for column in columns), strict=True):
         row: Row = []
@@ -145,20 +166,20 @@ def _rows(columns: list[_Column], sideways: bool = False) -> tuple[list[Row], fl
         for cell, column in zip(cells, columns, strict=True):
             if cell.box is None or (cell.wraps and cell.width > column.width):
                 row += [overlay(x, placed)] if placed else []
-                row.append(Wrapped(cell.source, round(column.width, 2), _GAP / 2))
+                row.append(Wrapped(cell.source, round(column.width, 2), round(gap / 2, 2)))
                 placed, x = [], 0.0
                 continue
             box = shrunk_to(cell.box, column.width + 0.01)
             if column.flush_left:
-                left = x + _GAP / 2
+                left = 0.0
             elif sideways:
-                left = x + _GAP / 2 + column.width - box.width
+                left = column.width - box.width
             elif cell.whole_part is None:
-                left = x + (_GAP + column.width - box.width) / 2
+                left = (column.width - box.width) / 2
             else:
-                left = x + _GAP / 2 + column.point - cell.whole_part
-            placed += [(left, 0.0, box), (left + box.width, 0.0, space)]
-            x += column.width + _GAP
+                left = column.point - cell.whole_part
+            marks = ((0.0, 0.0, 1.0, _CELL), *box.marks, (box.width, 0.0, 1.0, space), (0.0, 0.0, 1.0, None))
+            placed.append((x + gap / 2 + left, 0.0, Box(box.width, box.height, box.depth, marks)))
+            x += column.width + gap
         rows.append(row + ([overlay(x, placed)] if placed else []))
-    # Whole ems, so that tables of nearly the same width share a layout.
-    return rows, ceil(_width(columns))
+    return rows

@@ -18,7 +18,7 @@ from grader.errors import GraderError
 from grader.people import SHEET_CODE, Student
 from grader.phrases import Phrases
 from grader.render.pages import Asked, Look, Marked, Part
-from grader.render.pdf.merge import merge
+from grader.render.pdf.document import PdfDocument
 from grader.render.printer import Printer
 from tests.render.papers import LOOK, NAMES, feedback, key, sheet, with_text
 
@@ -212,12 +212,14 @@ def test_merged_files_are_safe_for_duplex(printer: Printer, tmp_path: Path) -> N
         with_text(*[Prose("Filler.")] * 50),
         sheet(),
     ]
-    parts = [("A", "Zoë (1)", tmp_path / "0"), ("A", "王", tmp_path / "1"), ("B", "Al", tmp_path / "2")]
-    for paper, (_, _, path) in zip(papers, parts, strict=True):
-        path.write_bytes(printer.pdf(paper))
-    out = tmp_path / "print" / "all.pdf"
-    merge(parts, out)
-    assert texts(out) == [*texts(parts[0][2]), "", *texts(parts[1][2]), *texts(parts[2][2]), ""]
+    out = tmp_path / "all.pdf"
+    with out.open("wb") as file:
+        merged = PdfDocument(file, "All", "en")
+        for paper, (section, name) in zip(papers, [("A", "Zoë (1)"), ("A", "王"), ("B", "Al")], strict=True):
+            merged.add_for_duplex(printer.for_print(paper), name, section)
+        merged.finish()
+    first, second, third = (texts(printer.pdf(paper)) for paper in papers)
+    assert texts(out) == [*first, "", *second, *third, ""]
     document = pdfium.PdfDocument(out)
     bookmarks = [(mark.level, mark.get_title(), mark.get_dest().get_index()) for mark in document.get_toc()]
     assert bookmarks == [(0, "A", 0), (1, "Zoë (1)", 0), (1, "王", 2), (0, "B", 4), (1, "Al", 4)]
@@ -232,7 +234,7 @@ def test_a_missing_pango_is_one_line() -> None:
     script = """
 import sys, cffi
 from grader.render.printer import require_pango
-import grader.render.markup, grader.render.plots, grader.render.pdf.merge
+import grader.render.markup, grader.render.plots, grader.render.pdf.document
 assert "weasyprint" not in sys.modules
 def absent(*_): raise OSError
 cffi.FFI.dlopen = absent

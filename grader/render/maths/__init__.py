@@ -1,5 +1,6 @@
-"""LaTeX maths set by TeX's rules from the measures in the maths font."""
+"""LaTeX maths set by TeX's rules from the measures in the maths font, and put into words."""
 
 from grader.render.maths.lines import display_lines, inline_pieces, latex_problem
+from grader.render.maths.speech import Speech
 
-__all__ = ["display_lines", "inline_pieces", "latex_problem"]
+__all__ = ["Speech", "display_lines", "inline_pieces", "latex_problem"]

@@ -1,8 +1,9 @@
 """Which character a command stands for, and how it is spaced."""
 
 import unicodedata
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
+
+from latex2mathml.symbols_parser import convert_symbol
 
 ORDINARY, OPERATOR, BINARY, RELATION = "ord", "op", "bin", "rel"
 OPEN, CLOSE, PUNCTUATION, INNER, SPACE = "open", "close", "punct", "inner", "space"
@@ -59,23 +60,21 @@ ALPHABETS = {
     r"\mathscr": "SCRIPT",
     r"\mathfrak": "FRAKTUR",
 }
-_CATEGORIES = {
-    "mathalpha": ORDINARY,
-    "mathord": ORDINARY,
-    "mathfence": ORDINARY,
-    "mathop": OPERATOR,
-    "mathbin": BINARY,
-    "mathrel": RELATION,
-    "mathopen": OPEN,
-    "mathclose": CLOSE,
-    "mathpunct": PUNCTUATION,
+# Unicode puts all signs in one category. Those that are not named here, and all arrows, are relations.
+_SIGNS = {
+    BINARY: "+±×÷·†‡•⁄−∓∔∕∖∗∘∙∧∨∩∪∸≀⊌⊍⊎⊓⊔⊕⊖⊗⊘⊙⊚⊛⊜⊝⊞⊟⊠⊡⊺⊻⊼⊽⋄⋅⋆⋇⋉⋊⋋⋌⋎⋏⋒⋓▷◁△▽○⧵⨯⨿",
+    OPERATOR: "∏∐∑∫∬∭∮∯∰∱∲∳⋀⋁⋂⋃⨀⨁⨂⨃⨄⨅⨆⨉⨌",
+    ORDINARY: "|~¬℘∀∁∂∃∄∅∆∇∎∞∟∠∡∢∴∵⊤⊥⋯◻◼♯",
+    OPEN: "⌜⌞",
+    CLOSE: "⌝⌟",
 }
-# Where amsmath differs from the Unicode table, or has a name that the table lacks: name, then character.
+_CATEGORIES = {"Sm": RELATION, "Ps": OPEN, "Pe": CLOSE}
+# Where amsmath differs from latex2mathml, or has a name that it lacks: name, then character.
 _AMSMATH = {
     ORDINARY: r"""| | \vert | \| ‖ \Vert ‖ . . / / ! ! ? ? \% % \$ $ \# # \& & \_ _ \prime ′ \backslash \
         \epsilon ϵ \varepsilon ε \phi ϕ \varphi φ \partial ∂ \emptyset ∅ \hbar ℏ \vdots ⋮ \ddots ⋱ \degree °
-        \square □ \Box □ \triangle △""",
-    BINARY: r"- − * ∗ \cdot ⋅ \setminus ∖ \bullet ∙ \dagger †",
+        \square □ \Box □ \triangle △ \blacksquare ◼ \muup μ""",
+    BINARY: r"- − * ∗ \ast ∗ \slash ∕ \cdot ⋅ \setminus ∖ \bullet ∙ \dagger †",
     RELATION: r""": ∶ \le ≤ \ge ≥ \ne ≠ \sim ∼ \to → \gets ← \iff ⟺ \implies ⟹ \impliedby ⟸ \perp ⟂
         \coloneqq ≔ \therefore ∴ \because ∵""",
     OPEN: r"\{ { \lbrace { \lvert | \lVert ‖ \langle ⟨",
@@ -85,26 +84,35 @@ _AMSMATH = {
 }
 
 
-@cache
-def symbols() -> dict[str, tuple[str, str]]:
-    """Character and kind, by command or by the character itself."""
-    table: dict[str, tuple[str, str]] = {}
-    aliases: dict[str, tuple[str, str]] = {}
-    for line in (files("latex2mathml") / "unimathsymbols.txt").read_text(encoding="utf-8").splitlines():
-        fields = line.split("^")
-        if line.startswith("#") or len(fields) != 8 or fields[5] not in _CATEGORIES:
-            continue
-        character = chr(int(fields[0], 16))
-        symbol = character, _CATEGORIES[fields[5]]
-        for name in (character, fields[2], fields[3]):
-            table.setdefault(name, symbol)
-        for remark in fields[7].split(", "):
-            if remark.startswith("= \\"):
-                aliases.setdefault(remark.split()[1], symbol)
-    for kind, pairs in _AMSMATH.items():
-        entries = pairs.split()
-        table |= {name: (character, kind) for name, character in zip(entries[::2], entries[1::2], strict=True)}
-    return aliases | table
+_AMSMATH_SYMBOLS = {
+    name: (character, kind)
+    for kind, pairs in _AMSMATH.items()
+    for name, character in zip(pairs.split()[::2], pairs.split()[1::2], strict=True)
+}
+
+
+@lru_cache(maxsize=2048)
+def symbol(token: str) -> tuple[str, str] | None:
+    """Character and kind, for a command or a character. None for anything else."""
+    if token in _AMSMATH_SYMBOLS:
+        return _AMSMATH_SYMBOLS[token]
+    if len(token) == 1:
+        return token, _kind(token)
+    code = convert_symbol(token) if token.startswith("\\") else None
+    character = chr(int(code, 16)) if code else ""
+    # An accent or a brace is no symbol by itself: it takes an argument.
+    if not character or unicodedata.category(character)[0] in "MZ" or "⎴" <= character <= "⏡":
+        return None
+    return character, _kind(character)
+
+
+def _kind(character: str) -> str:
+    for kind, characters in _SIGNS.items():
+        if character in characters:
+            return kind
+    if "←" <= character <= "⇿" or character in "⌢⌣":
+        return RELATION
+    return ORDINARY if character >= "𝐀" else _CATEGORIES.get(unicodedata.category(character), ORDINARY)
 
 
 @lru_cache(maxsize=2048)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple, Union
 
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|.", re.DOTALL)
@@ -23,6 +24,7 @@ Item = Union[str, Group]  # noqa: UP007
 Items = tuple[Item, ...]
 
 
+@lru_cache(maxsize=64)  # a formula is read to be set, and then again to be spoken
 def parse(latex: str) -> Items:
     return _until(iter(_TOKEN.findall(" ".join(latex.split()))), "", 0)
 

@@ -115,9 +115,9 @@ def _symbol(token: str, style: Style) -> Atom:
     if token in kinds.FUNCTIONS or token in kinds.FUNCTIONS_WITH_LIMITS:
         has_limits = token in kinds.FUNCTIONS_WITH_LIMITS and style.level == DISPLAY
         return Atom(OPERATOR, scaled(fonts.words(token[1:]), style.size), has_limits)
-    if token[0] == "\\" and token not in kinds.symbols():
+    if token[0] == "\\" and not kinds.symbol(token):
         raise LatexError(f"{token} is not a known command")
-    text, kind = kinds.symbols().get(token, (token, ORDINARY))
+    text, kind = kinds.symbol(token) or (token, ORDINARY)
     if kind == OPERATOR:
         return Atom(kind, shapes.large_operator(text, style), style.level == DISPLAY and not "∫" <= text <= "∳")
     return Atom(kind, shapes.character(kinds.styled(text, style.alphabet), style.level))
@@ -160,7 +160,7 @@ def _command(name: str, reader: Reader, style: Style) -> Atom | None:
             return Atom(ORDINARY, shapes.lined(argument(), name == r"\overline", style))
         case "overset" | "stackrel" | "underset":
             note, items = argument(style.script()), reader.argument(name)
-            kind = kinds.symbols().get(source(items), ("", ORDINARY))[1]
+            kind = (kinds.symbol(source(items)) or ("", ORDINARY))[1]
             below, above = (note, None) if name == r"\underset" else (None, note)
             return Atom(kind, shapes.limits(typeset(items, style), below, above, style))
         case "overbrace" | "underbrace":
@@ -175,7 +175,7 @@ def _command(name: str, reader: Reader, style: Style) -> Atom | None:
             arrow = shapes.stretched("→" if name == r"\xrightarrow" else "←", length, style, "LTR")
             return Atom(RELATION, shapes.limits(arrow, below, above, style))
         case "not":
-            text = kinds.symbols().get(source(reader.argument(name)), ("=",))[0]
+            text = (kinds.symbol(source(reader.argument(name))) or ("=",))[0]
             struck = unicodedata.normalize("NFC", text + "\u0338")
             return Atom(RELATION, beside([shapes.character(sign, style.level) for sign in struck]))
         case "substack":
@@ -223,15 +223,15 @@ def _spelled(items: Items) -> str:
             letters.append(" " * round(kinds.SPACES[item] * 4))
         elif item[0] != "\\":
             letters.append(item)
-        elif item in kinds.symbols():
-            letters.append(kinds.symbols()[item][0])
+        elif known := kinds.symbol(item):
+            letters.append(known[0])
         elif item not in _TEXT_FACES:
             raise LatexError(rf"{item} cannot be used in \text")
     return "".join(letters)
 
 
 def _delimiter(token: str) -> str:
-    text, kind = kinds.symbols().get({"<": r"\langle", ">": r"\rangle"}.get(token, token), ("?", ""))
+    text, kind = kinds.symbol({"<": r"\langle", ">": r"\rangle"}.get(token, token)) or ("?", "")
     if kind not in (OPEN, CLOSE) and text not in ".|‖∣/\\↑↓":
         raise LatexError(f"{token} is not a bracket")
     return text.replace(".", "").replace("∣", "|")

@@ -1,1 +1,1 @@
-"""All that depends on what WeasyPrint and pydyf write. Importing this package loads neither."""
+"""All that depends on what WeasyPrint writes, and the writing of PDF files. Importing this package loads nothing."""

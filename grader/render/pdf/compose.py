@@ -1,210 +1,196 @@
 """From a paper to its strips: which template sets what, and what stays on one page."""
 
-import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 
-from markupsafe import Markup
-
-from grader.content import Block, Equation, Plot, Prose, Table
-from grader.render import fonts, markup, plots, tables
-from grader.render.glyph_boxes import Box
-from grader.render.maths import display_lines
+from grader.content import Prose, Table
+from grader.render import fonts, markup
+from grader.render.maths import Speech
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
+from grader.render.paragraphs import one_line, printable, with_minus_signs
+from grader.render.pdf.blocks import BlockSetter
 from grader.render.pdf.layout_cache import LayoutCache
-from grader.render.pdf.strips import Strip, filled, kept
-from grader.render.slots import Slots, one_line, printable
+from grader.render.pdf.strips import Strip, height_of, kept
+from grader.render.slots import Slots
+from grader.render.tags import Field
 
-_LONGEST_UNBROKEN_TABLE = 14
+# In em: what style.css leaves for each. A slot of the full width lets every student share the layout.
+_ANSWER_WIDTH, _ACCEPTED_WIDTH, _LABEL_WIDTH, _TYPED_WIDTH, _NAME_WIDTH = 4.8, 10.0, 2.2, 9.0, 20.0
 _WIDEST_ANSWER = 15.0
-_HYPHEN_FOR_MINUS = re.compile(r"(?<!\w)-(?=[0-9])")
 
 
 class Composer:
     def __init__(self, look: Look, layouts: LayoutCache) -> None:
         self._look = look
         self._say = look.say
+        self._speech = Speech(look.say)
         self._layouts = layouts
-        self._block = lru_cache(maxsize=512)(self._set_block)
+        self._setter = BlockSetter(self._speech, layouts)
         self._question = lru_cache(maxsize=512)(self._set_question)
+        self._heading = lru_cache(maxsize=128)(self._set_heading)
+        theme = layouts.theme
+        # A theme's own templates may have no place for an answer beside its question, or a question beside its mark.
+        self._answers_share_line = theme.mentions("question.html", "answer.html") and not theme.override("answer.html")
+        self._marks_show_question = theme.mentions("mark.html", "prompt")
+        self._name_step = 5.0 if theme.is_own else _NAME_WIDTH
 
     def paper(self, paper: Paper) -> list[Strip]:
         strips = self._title(paper)
         if paper.kind == "sheet" and self._look.instructions:
-            strips += self._blocks([Prose(self._look.instructions)], "instructions")
+            strips += self._setter.blocks([Prose(self._look.instructions)], "instructions")
         for notice in paper.notices:
-            slots = self._slots()
-            strips += self._set("notice.html", "", slots, text=slots.text(notice))
-        for problem in paper.problems:
-            strips += self._problem(problem, paper.kind)
+            slots = self._setter.slots()
+            strips += self._setter.template("notice.html", "", slots, text=slots.text(notice))
+        problems = paper.problems
+        if paper.kind == "feedback":
+            strips += self._verdicts([part for problem in problems for part in problem.parts])
+            problems = tuple(filter(None, map(_only_solved, problems)))
+        for number, problem in enumerate(problems):
+            # The first problem does not move to a page of its own just to be whole: the title would stand alone.
+            room = self._layouts.text_height - (0 if number else height_of(strips))
+            strips += self._problem(problem, paper.kind, room)
         return strips
 
     def answer_table(self, table: Table) -> list[Strip]:
-        return self._table(table, "answers", plain=True)
+        return self._setter.table(table, "answers", plain=True)
 
     def frame(self, kind: str, student: str, code: str, page: int, pages: int) -> Strip:
         """The running head and foot."""
-        slots = self._slots()
-        return self._set(
+        slots = self._setter.slots()
+        return self._setter.template(
             "page.html",
             "",
             slots,
             kind=kind,
-            student=slots.line(student),
-            code=slots.line(code and self._say("Sheet {code}", code=code), flush_right=True),
-            page=slots.line(self._say("Page {page} of {pages}", page=page, pages=pages), flush_right=True),
+            student=slots.line(student, step=self._name_step),
+            code=slots.line(code and self._say("Sheet {code}", code=code), flush_right=True, step=10.0),
+            page=slots.line(self._say("Page {page} of {pages}", page=page, pages=pages), flush_right=True, step=10.0),
         )[0]
 
-    def _slots(self) -> Slots:
-        return Slots(self._say.decimal_mark, self._layouts.room("step", "equation"))
-
-    def _set(self, template: str, place: str, slots: Slots, /, **values: Hashable) -> list[Strip]:
-        return [filled(painting, slots.boxes) for painting in self._layouts.paint(template, place, **values)]
-
     def _title(self, paper: Paper) -> list[Strip]:
-        slots = self._slots()
+        slots = self._setter.slots()
         points = self._say.number(paper.points)
         score = self._say("Score: {score} of {points}", score=self._say.number(paper.score), points=points)
-        return self._set(
+        return self._setter.template(
             "title.html",
             "",
             slots,
             kind=paper.kind,
-            name=slots.line(paper.student.name, fonts.BOLD),
+            name=slots.line(paper.student.name, fonts.BOLD, step=self._name_step),
             id=slots.line("" if paper.student.id == paper.code else paper.student.id),
             section=slots.line(paper.student.section),
             points=points,
             score=slots.line(score if paper.score else "", fonts.BOLD, flush_right=True),
         )
 
-    def _problem(self, problem: ProblemPage, kind: str) -> list[Strip]:
-        slots = self._slots()
-        title, points = printable(problem.title), self._say.number(problem.points)
-        strips = kept(self._set("problem.html", "", slots, number=problem.number, title=title, points=points))
-        text = self._blocks(problem.text, "text")
-        # The problem stays with its first question, but a long table may still break.
-        strips += [strip._replace(stays_with_next=strip.stays_with_next or not strip.heading) for strip in text]
-        if not problem.parts:
-            strips[-1] = strips[-1]._replace(stays_with_next=False)
-        for part in problem.parts:
-            strips += self._part(part, kind)
-        return strips
+    def _set_heading(self, number: int, title: str, points: str) -> list[Strip]:
+        values = {"number": number, "title": printable(title), "points": self._say.number(points)}
+        return kept(self._setter.template("problem.html", "", self._setter.slots(), **values))
+
+    def _problem(self, problem: ProblemPage, kind: str, room: float) -> list[Strip]:
+        """A sheet's problem stays whole if it fits the room. Any stays with its first question if they fit a page."""
+        opening = self._heading(problem.number, problem.title, problem.points)
+        opening = opening + self._setter.blocks(problem.text, _place_of_text(problem, kind))
+        parts = [strip for part in problem.parts for strip in self._part(part, kind)]
+        if kind == "sheet" and height_of(opening + parts) <= room:
+            return kept(opening + parts, with_next=False)
+        if not parts:
+            return [*opening[:-1], opening[-1]._replace(stays_with_next=False)]
+        first = next((place for place, strip in enumerate(parts, start=1) if not strip.stays_with_next), len(parts))
+        if height_of(opening + parts[:first]) <= self._layouts.text_height:
+            return kept(opening) + parts
+        return opening[:-1] + kept(opening[-1:]) + parts
 
     def _part(self, part: Part, kind: str) -> list[Strip]:
-        strips = list(self._question(part.asked, kind))
-        if part.marked:
-            strips = kept(strips + self._mark(part.marked, part.asked), with_next=False)
-        if part.solution:
-            steps = self._blocks(part.solution.steps, "step")
-            strips = kept(strips) + steps[:-1] + kept(steps[-1:]) + self._answer(part.solution)
+        solution = part.solution
+        if not solution:
+            return self._question(part.asked, kind, None)
+        steps = self._setter.blocks(solution.steps, "step")
+        if self._answers_share_line and self._fits_line(solution):
+            question = self._question(part.asked, kind, replace(solution, steps=()))
+            return kept(question, with_next=bool(steps)) + steps
+        slots = self._setter.slots()
+        answer = self._setter.template("answer.html", "step", slots, **self._answer_values(solution, slots))
+        return kept(self._question(part.asked, kind, None) + answer, with_next=bool(steps)) + steps
+
+    def _fits_line(self, solution: WorkedAnswer) -> bool:
+        box = one_line(solution.answer, self._speech) if len(solution.answer) < 80 else None
+        width = _ANSWER_WIDTH if solution.accepted else _WIDEST_ANSWER
+        return bool(box and box.width <= width) and fonts.words(solution.accepted).width <= _ACCEPTED_WIDTH
+
+    def _answer_values(self, solution: WorkedAnswer, slots: Slots) -> dict[str, Hashable]:
+        box = one_line(solution.answer, self._speech)
+        step = _ANSWER_WIDTH if solution.accepted else _WIDEST_ANSWER
+        answer = slots.last(box, step) if box and box.width <= _WIDEST_ANSWER else slots.markdown(solution.answer)
+        return {"answer": answer, "accepted": slots.line(with_minus_signs(solution.accepted), step=_ACCEPTED_WIDTH)}
+
+    def _label(self, asked: Asked, slots: Slots) -> str:
+        """As a slot, so that questions share a layout. A theme's templates may do more with it than print it."""
+        return asked.label if self._layouts.theme.is_own else slots.line(asked.label, fonts.BOLD, step=_LABEL_WIDTH)
+
+    def _set_question(self, asked: Asked, kind: str, solution: WorkedAnswer | None) -> list[Strip]:
+        slots = self._setter.slots()
+        # The prompt is passed apart, so that its numbers do not tell one layout from another.
+        shown = replace(asked, label=self._label(asked, slots), prompt="", points=self._say.number(asked.points))
+        if kind != "sheet" and not self._layouts.theme.is_own:
+            shown = replace(shown, hint="", unit="", lines=0)
+        answer = self._answer_values(solution, slots) if solution else {"answer": "", "accepted": ""}
+        strips = self._setter.with_paragraph(
+            "question.html", "", slots, "prompt", asked.prompt, kind=kind, asked=shown, **answer
+        )
+        # Room for an essay may run over pages, but its field is only on the first of them.
+        for place, strip in enumerate(strips if kind == "sheet" else ()):
+            if strip.field:
+                choices = asked.choices if asked.kind == "choice" else ()
+                field = Field(asked.label, self._describe(asked), strip.field, choices, asked.kind == "manual")
+                strips[place] = strip._replace(tags=(*strip.tags, field))
+                break
         return strips
 
-    def _set_question(self, asked: Asked, kind: str) -> list[Strip]:
-        slots = self._slots()
-        prompt = slots.markdown(asked.prompt)
-        # The prompt is passed apart, so that its numbers do not tell one layout from another.
-        shown = replace(asked, prompt="", points=self._say.number(asked.points))
-        strips = self._set("question.html", "", slots, kind=kind, asked=shown, prompt=prompt)
-        # Room for an essay may run over pages, but its field is only on the first of them.
-        first = next((strip for strip in strips if strip.painting.field and kind == "sheet"), None)
-        return [strip._replace(asks=asked) if strip is first else strip for strip in strips]
+    def _describe(self, asked: Asked) -> str:
+        """What a screen reader calls the question's field."""
+        unit = asked.unit and self._say("unit: {unit}", unit=asked.unit)
+        hints = ", ".join(filter(None, (asked.hint, unit)))
+        return printable(f"{asked.label}: {markup.spoken(asked.prompt, self._speech)}{f' ({hints})' if hints else ''}")
+
+    def _verdicts(self, parts: list[Part]) -> list[Strip]:
+        slots = self._setter.slots()
+        strips = kept(self._setter.template("verdicts.html", "", slots))
+        for part in parts:
+            if part.marked:
+                question = [] if self._marks_show_question else self._question(part.asked, "feedback", None)
+                strips += kept(question + self._mark(part.marked, part.asked), with_next=False)
+        return strips
 
     def _mark(self, marked: Marked, asked: Asked) -> list[Strip]:
-        slots = self._slots()
+        slots = self._setter.slots()
         earned, most = self._say.number(marked.points), self._say.number(asked.points)
-        strips = self._set(
-            "mark.html",
-            "step",
-            slots,
-            typed=slots.line(marked.typed),
-            read_as=slots.line("" if marked.read_as == marked.typed else marked.read_as),
-            verdict=marked.verdict,
-            points=slots.line(self._say("{earned} of {points}", earned=earned, points=most), flush_right=True),
-        )
+        read_as = "" if marked.read_as == marked.typed else marked.read_as
+        is_long = any(fonts.words(printable(text[:40])).width > _TYPED_WIDTH for text in (marked.typed, read_as))
+        values: dict[str, Hashable] = {
+            "label": self._label(asked, slots),
+            "typed": slots.line(marked.typed, step=_TYPED_WIDTH),
+            "read_as": slots.line(read_as, step=_TYPED_WIDTH),
+            "is_long": is_long,
+            "verdict": marked.verdict,
+            "points": slots.line(self._say("{earned} of {points}", earned=earned, points=most), flush_right=True),
+        }
+        place = "" if self._marks_show_question else "step"
+        strips = self._setter.with_paragraph("mark.html", place, slots, "prompt", asked.prompt, **values)
         if marked.reason:
-            slots = self._slots()
-            strips += self._set("reason.html", "step", slots, reason=slots.text(marked.reason))
+            slots = self._setter.slots()
+            strips += self._setter.with_plain_text("reason.html", "step", slots, "reason", marked.reason)
         return strips
 
-    def _answer(self, solution: WorkedAnswer) -> list[Strip]:
-        slots = self._slots()
-        mark = self._say.decimal_mark
-        is_number = fonts.NUMBER.fullmatch(solution.answer)
-        box = fonts.figures(self._say.number(solution.answer)) if is_number else one_line(solution.answer, mark)
-        answer = slots.last(box) if box and box.width <= _WIDEST_ANSWER else slots.markdown(solution.answer)
-        accepted = slots.line(_HYPHEN_FOR_MINUS.sub("−", solution.accepted))
-        return self._set("answer.html", "step", slots, answer=answer, accepted=accepted)
 
-    def _blocks(self, blocks: Iterable[Block], place: str) -> list[Strip]:
-        strips: list[Strip] = []
-        introduces = False
-        for block in blocks:
-            if introduces and not isinstance(block, Prose):
-                strips[-1:] = kept(strips[-1:])
-            strips += self._block(block, place)
-            introduces = isinstance(block, Prose)
-        return strips
+def _place_of_text(problem: ProblemPage, kind: str) -> str:
+    """A key's problem with no parts holds the derivations at the front of a class's keys."""
+    if kind == "sheet":
+        return "text"
+    return "text repeated" if problem.parts else "step"
 
-    def _set_block(self, block: Block, place: str) -> list[Strip]:
-        slots = self._slots()
-        match block:
-            case Prose(markdown):
-                parts = markup.split_prose(block)
-                if parts != [block]:
-                    return self._blocks(parts, place)
-                return self._set("prose.html", place, slots, text=slots.markdown(markdown))
-            case Equation(latex):
-                room = round(self._layouts.room(place, "equation") - 0.01, 2)
-                strips = []
-                for line in display_lines(latex, room, self._say.decimal_mark):
-                    slots = self._slots()
-                    strips += self._set("equation.html", place, slots, line=slots.add(line, room))
-                return kept(strips, with_next=False)
-            case Table():
-                return self._table(block, place)
-            case Plot():
-                return self._set(
-                    "plot.html",
-                    place,
-                    slots,
-                    y_label=slots.markdown(block.y_label, inline=True),
-                    drawing=slots.add(plots.ink(block, self._say)),
-                    x_label=slots.markdown(block.x_label, inline=True),
-                )
 
-    def _table(self, table: Table, place: str, plain: bool = False) -> list[Strip]:
-        room = self._layouts.room(place, "table")
-        strips = []
-        for panel in tables.panels(table, room, self._say.decimal_mark, plain, labels=1 + plain):
-            rows = [("head", panel.head), *(("body", row) for row in panel.body), ("foot", panel.foot)]
-            rows = [(role, row) for role, row in rows if row]
-            heading: tuple[Strip, ...] = ()
-            for number, (role, row) in enumerate(rows):
-                classes = role + " first" * (number == 0) + " last" * (number == len(rows) - 1)
-                made = self._row(row, panel, classes + " shaded" * (plain and number % 2 == 0), place, plain)
-                is_long = len(rows) > _LONGEST_UNBROKEN_TABLE
-                stays = number < len(rows) - 1 and not (is_long and 2 <= number < len(rows) - 3)
-                strips += [strip._replace(stays_with_next=stays, heading=heading) for strip in made]
-                heading = tuple(made) if role == "head" else heading
-        return strips
-
-    def _row(self, row: tables.Row, panel: tables.Panel, classes: str, place: str, plain: bool) -> list[Strip]:
-        slots = self._slots()
-        cells = []
-        for cell in row:
-            if isinstance(cell, Box):
-                cells.append(slots.add(cell, panel.width if len(row) == 1 else None))
-            else:
-                text = cell.source if plain else slots.markdown(cell.source, inline=True)
-                wrapped = Markup('<span class="cell" style="width:{}em;margin:0 {}em">{}</span>')
-                cells.append(wrapped.format(cell.width, cell.indent, text))
-        return self._set(
-            "row.html",
-            place,
-            slots,
-            classes=classes,
-            width=panel.width,
-            scale=panel.scale,
-            cells=Markup("".join(cells)),
-        )
+def _only_solved(problem: ProblemPage) -> ProblemPage | None:
+    parts = tuple(part for part in problem.parts if part.solution)
+    return replace(problem, parts=parts) if parts else None

@@ -3,14 +3,11 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
-import pikepdf
-import pydyf
-
-_REFERENCE = re.compile(rb"(?<= )([0-9]+) 0 R\b")
+# Braces too, since a typeset paper's objects are filled in with str.format.
+_NEEDS_ENCODING = re.compile(r"[^ -~]|[\\(){}]")
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -22,6 +19,8 @@ class Portable:
     children: tuple["Portable", ...] = field(compare=False)
     stream: bytes | None = field(compare=False)
 
+
+Resource = tuple[str, str, Portable]  # kind, name, object
 
 # However many remembered layouts hold the same logo, it is in memory once.
 _IN_USE: WeakValueDictionary[str, Portable] = WeakValueDictionary()
@@ -42,70 +41,16 @@ def portable(*parts: str | bytes | Portable, stream: bytes | None = None) -> Por
     return _IN_USE.setdefault(made.digest, made)
 
 
+def deflated(content: bytes) -> bytes:
+    return zlib.compress(content, 3)
+
+
 def compressed(content: bytes, *entries: str | bytes | Portable) -> Portable:
-    packed = zlib.compress(content, 4)
+    packed = deflated(content)
     return portable("<<", *entries, f" /Filter /FlateDecode /Length {len(packed)}>>", stream=packed)
 
 
-class Exporter:
-    """Takes objects out of an open file."""
-
-    def __init__(self, pdf: pikepdf.Pdf) -> None:
-        self._pdf = pdf
-        self._taken: dict[int, Portable] = {}
-
-    def take(self, item: pikepdf.Object) -> Portable:
-        if not isinstance(item, pikepdf.Stream):
-            return portable(*self._parts(item.unparse(resolved=True)))
-        if "/Filter" in item:
-            return portable(*self._parts(item.stream_dict.unparse()), stream=item.read_raw_bytes())
-        entries = pikepdf.Dictionary({key: value for key, value in item.items() if key != "/Length"})
-        return compressed(item.read_raw_bytes(), *self._parts(entries.unparse()[2:-2]))
-
-    def _parts(self, source: bytes) -> list[bytes | Portable]:
-        pieces = _REFERENCE.split(source)
-        return [self._numbered(int(piece)) if place % 2 else piece for place, piece in enumerate(pieces)]
-
-    def _numbered(self, number: int) -> Portable:
-        if number not in self._taken:
-            self._taken[number] = self.take(self._pdf.get_object(number, 0))
-        return self._taken[number]
-
-
-class _Written(pydyf.Object):  # type: ignore[misc]
-    def __init__(self, read: Callable[[], bytes], is_stream: bool) -> None:
-        super().__init__()
-        self._read = read
-        self._is_stream = is_stream
-
-    @property
-    def data(self) -> bytes:
-        return self._read()
-
-    @property
-    def compressible(self) -> bool:
-        return not self._is_stream
-
-
-def _in_memory(data: bytes) -> Callable[[], bytes]:
-    return lambda: data
-
-
-class Importer:
-    """Puts objects into a file that is being made, equal ones only once."""
-
-    def __init__(self, pdf: pydyf.PDF, keep: Callable[[bytes], Callable[[], bytes]] = _in_memory) -> None:
-        self._pdf = pdf
-        self._keep = keep
-        self._references: dict[str, bytes] = {}
-
-    def reference(self, item: Portable) -> bytes:
-        if item.digest not in self._references:
-            references = [*map(self.reference, item.children), b""]
-            data = b"".join(piece + reference for piece, reference in zip(item.pieces, references, strict=True))
-            if item.stream is not None:
-                data += b"\nstream\n" + item.stream + b"\nendstream"
-            written = _Written(self._keep(data), item.stream is not None)
-            self._pdf.add_object(written)
-            self._references[item.digest] = written.reference
-        return self._references[item.digest]
+def text_string(text: str) -> str:
+    if _NEEDS_ENCODING.search(text):
+        return f"<feff{text.encode('utf-16-be', 'replace').hex()}>"
+    return f"({text})"

@@ -1,33 +1,38 @@
-"""The way from a paper to a PDF: compose strips, make up pages, assemble the file."""
+"""The way from a paper to its PDF objects: compose strips, make up pages, assemble them."""
 
 from grader.content import Table
+from grader.render import fonts
 from grader.render.pages import Look, Paper
-from grader.render.pdf.assembly import assemble
+from grader.render.paragraphs import printable
+from grader.render.pdf.assembly import Assembly, TypesetPaper
 from grader.render.pdf.compose import Composer
-from grader.render.pdf.layout_cache import LayoutCache
-from grader.render.pdf.strips import Strip, paginate
-from grader.render.slots import printable
+from grader.render.pdf.layout_cache import LayoutCache, Styles
+from grader.render.pdf.strips import Strip, paginate, unspoken
 
 
 class Press:
-    def __init__(self, look: Look, landscape: bool, missing_glyphs: set[str]) -> None:
+    def __init__(self, look: Look, styles: Styles, landscape: bool, missing_glyphs: set[str]) -> None:
         self._look = look
-        self._layouts = LayoutCache(look, landscape)
+        self._layouts = LayoutCache(styles, landscape)
         self._composer = Composer(look, self._layouts)
         self._missing_glyphs = missing_glyphs
 
-    def paper(self, paper: Paper) -> bytes:
+    def paper(self, paper: Paper, with_fields: bool) -> TypesetPaper:
         student = paper.student
         names = [name for name in dict.fromkeys((student.name, student.id)) if name and name != paper.code]
-        return self._pdf(self._composer.paper(paper), paper.kind, " · ".join(names), paper.code)
+        return self._typeset(self._composer.paper(paper), paper.kind, " · ".join(names), paper.code, with_fields)
 
-    def answer_table(self, table: Table) -> bytes:
-        return self._pdf(self._composer.answer_table(table), "answers", "", "")
+    def answer_table(self, table: Table) -> TypesetPaper:
+        return self._typeset(self._composer.answer_table(table), "answers", "", "", with_fields=False)
 
-    def _pdf(self, strips: list[Strip], kind: str, student: str, code: str) -> bytes:
+    def _typeset(self, strips: list[Strip], kind: str, student: str, code: str, with_fields: bool) -> TypesetPaper:
         pages = paginate(strips, self._layouts.text_height)
         for number, page in enumerate(pages, start=1):
-            page.insert(0, (0.0, self._composer.frame(kind, student, code, number, len(pages))))
-        self._missing_glyphs |= self._layouts.missing_glyphs
+            frame = self._composer.frame(kind, student, code, number, len(pages))
+            # The first is read out, since nothing else tells the sheet's code.
+            page.insert(0, (0.0, frame if number == 1 else unspoken(frame)))
         title = printable(" · ".join(filter(None, (self._look.title, student))))
-        return assemble(self._layouts, pages, title, self._missing_glyphs)
+        typeset = Assembly(pages, self._layouts.page_size, with_fields).paper(title)
+        self._missing_glyphs |= self._layouts.missing_glyphs
+        self._missing_glyphs.update(text for _, number, text in typeset.glyphs if number == fonts.NO_GLYPH)
+        return typeset

@@ -1,40 +1,86 @@
 """Strips, which are paintings with their slots filled, and their make-up into pages."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.render import glyph_boxes
-from grader.render.glyph_boxes import Box, Glyph
-from grader.render.pages import Asked
-from grader.render.pdf.layout_cache import Painting
+from grader.render import fonts
+from grader.render.glyph_boxes import Box, Drawing, Glyph, beside
+from grader.render.pdf.objects import Resource
+from grader.render.pdf.paintings import Painting
+from grader.render.tags import BEGIN_ARTIFACT, BEGIN_CONTENT, END_CONTENT, Kid, Rectangle, Tag
 
 
 class Strip(NamedTuple):
-    painting: Painting
+    height: float
     operators: str
+    stretches: int  # how many numbers its operators need filled in
+    tags: tuple[Kid, ...]
     glyphs: frozenset[Glyph]
+    resources: frozenset[Resource]
+    field: Rectangle | None
     stays_with_next: bool = False
     heading: tuple["Strip", ...] = ()  # repeated above it when it opens a page
-    asks: Asked | None = None  # the question that its form field is for
 
 
 Page = list[tuple[float, Strip]]  # each with its distance below the head of the text
 
 
 def filled(painting: Painting, boxes: list[Box]) -> Strip:
-    glyphs = set(painting.glyphs)
-    operators = [painting.operators[0]]
-    for number, after in zip(painting.slots, painting.operators[1:], strict=True):
-        box = boxes[number]
-        tall = box.height + box.depth
-        operators.append(f"{1 / box.width:.7f} 0 0 {1 / tall:.6f} 0 {box.depth / tall:.5f} cm 0 g\n")
-        operators += [glyph_boxes.operators(box, glyphs), after]
-    return Strip(painting, "".join(operators), frozenset(glyphs))
+    drawing = Drawing()
+    drawn: dict[int, list[Kid]] = {}
+    for part in painting.parts:
+        if isinstance(part, str):
+            drawing.operators.append(part)
+        elif part.slot is None:
+            drawn[part.number] = [drawing.begin_stretch()]
+            drawing.operators += [_with_space(part.before, drawing) if part.ends_line else part.before, END_CONTENT]
+        else:
+            box = boxes[part.slot]
+            tall = box.height + box.depth
+            matrix = f"{1 / box.width:.7f} 0 0 {1 / tall:.6f} 0 {box.depth / tall:.5f} cm 0 g\n"
+            drawing.operators += [part.before, matrix]
+            drawn[part.number] = drawing.draw(beside([box, fonts.words(" ")]) if part.ends_line else box)
+            drawing.operators.append(part.after)
+    operators, glyphs = "".join(drawing.operators), painting.glyphs | drawing.glyphs
+    tags = _with_drawn(painting.tags, drawn)
+    return Strip(painting.height, operators, drawing.stretches, tags, glyphs, painting.resources, painting.field)
+
+
+def _with_space(operators: str, drawing: Drawing) -> str:
+    """WeasyPrint drops the space where it breaks a line, and a screen reader would run the two words together."""
+    text, end, rest = operators.rpartition("ET\n")
+    space = fonts.space()
+    drawing.glyphs |= space.glyphs
+    return f"{text}/{space.face} 10 Tf [{space.shown}] TJ\n{end}{rest}" if end else operators
+
+
+def _with_drawn(kids: Iterable[Kid], drawn: dict[int, list[Kid]]) -> tuple[Kid, ...]:
+    result: list[Kid] = []
+    for kid in kids:
+        if isinstance(kid, int):
+            result += drawn[kid]
+        elif isinstance(kid, Tag):
+            result.append(Tag(kid.role, kid.description, _with_drawn(kid.kids, drawn), kid.scope))
+        else:
+            result.append(kid)
+    return tuple(result)
+
+
+def unspoken(strip: Strip) -> Strip:
+    """The same to the eye, but a screen reader passes over it."""
+    return strip._replace(operators=strip.operators.replace(BEGIN_CONTENT, BEGIN_ARTIFACT), stretches=0, tags=())
+
+
+def height_of(strips: Iterable[Strip]) -> float:
+    return sum(strip.height for strip in strips)
 
 
 def kept(strips: list[Strip], with_next: bool = True) -> list[Strip]:
     """The same strips, with no page break among them, nor after them if `with_next`."""
     last = len(strips) - (not with_next)
-    return [strip._replace(stays_with_next=True) for strip in strips[:last]] + strips[last:]
+    return [each if each.stays_with_next else each._replace(stays_with_next=True) for each in strips[:last]] + strips[
+        last:
+    ]
 
 
 def paginate(strips: list[Strip], height: float) -> list[Page]:
@@ -45,29 +91,15 @@ def paginate(strips: list[Strip], height: float) -> list[Page]:
             runs.append([])
     pages: list[Page] = [[]]
     y = 0.0
-    for run in runs:
-        for part in _parts(run, height / 2):
-            if pages[-1] and y + _height(part) > height + 0.01:
+    for run in filter(None, runs):
+        # What no page can hold is broken wherever a page is full.
+        for part in [run] if height_of(run) <= height else [[strip] for strip in run]:
+            if pages[-1] and y + height_of(part) > height + 0.01:
                 pages.append([])
                 y = 0.0
-                if part and _height([*part[0].heading, *part]) <= height:
-                    part = [*part[0].heading, *part]
+                if height_of([*part[0].heading, *part]) <= height:
+                    part = [*map(unspoken, part[0].heading), *part]
             for strip in part:
                 pages[-1].append((y, strip))
-                y += strip.painting.height
+                y += strip.height
     return pages
-
-
-def _height(strips: list[Strip]) -> float:
-    return sum(strip.painting.height for strip in strips)
-
-
-def _parts(run: list[Strip], tallest: float) -> list[list[Strip]]:
-    """A run too tall to move whole would leave much of a page empty, so it may be broken."""
-    parts: list[list[Strip]] = [[]]
-    for strip in run:
-        so_far, with_it = _height(parts[-1]), _height([*parts[-1], strip])
-        if with_it > 2 * tallest or (with_it > tallest and so_far > tallest / 4):
-            parts.append([])
-        parts[-1].append(strip)
-    return [part for part in parts if part]

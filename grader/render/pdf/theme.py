@@ -3,7 +3,7 @@
 import io
 import mimetypes
 import posixpath
-from functools import lru_cache
+from functools import cache
 from urllib.parse import unquote
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateError
@@ -27,6 +27,7 @@ THEME = "theme/"
 class Theme:
     def __init__(self, look: Look) -> None:
         self._look = look
+        self.is_own = any(path.startswith(THEME) and path.endswith((".css", ".html")) for path in look.files)
         self._templates = ImmutableSandboxedEnvironment(
             loader=FunctionLoader(self._source),
             undefined=StrictUndefined,
@@ -44,6 +45,9 @@ class Theme:
         if text is None:
             raise GraderError(f"{THEME}{name} is not text. Save it as UTF-8.")
         return text
+
+    def mentions(self, name: str, word: str) -> bool:
+        return word in (self._source(name) or "")
 
     def _source(self, name: str) -> str | None:
         if (text := self.override(name)) is not None:
@@ -63,11 +67,10 @@ class Theme:
             raise GraderError(f"{culprit}{line}: {error}. Correct the template, or remove it.") from None
 
 
-@lru_cache(maxsize=256)
-def _slot_image(number: int) -> bytes:
-    """A slot is a blank image, one pixel high, whose width in pixels is its number."""
+@cache
+def _slot_image() -> bytes:
     png = io.BytesIO()
-    Image.new("L", (number, 1), 255).save(png, "PNG")
+    Image.new("L", (1, 1), 255).save(png, "PNG")
     return png.getvalue()
 
 
@@ -82,8 +85,8 @@ class AssetFetcher(URLFetcher):  # type: ignore[misc]
     def fetch(self, url: str, headers: object = None) -> URLFetcherResponse:
         if url.startswith("data:"):
             return super().fetch(url)
-        if url.startswith(SLOT_ADDRESS) and (number := url.removeprefix(SLOT_ADDRESS)).isdecimal():
-            return URLFetcherResponse(url, _slot_image(int(number)), {"Content-Type": "image/png"})
+        if url == SLOT_ADDRESS:
+            return URLFetcherResponse(url, _slot_image(), {"Content-Type": "image/png"})
         if url.startswith(BUNDLED_ADDRESS) and url.removeprefix(BUNDLED_ADDRESS) in fonts.FILES.values():
             return URLFetcherResponse(url, (TEMPLATES / url.removeprefix(BUNDLED_ADDRESS)).read_bytes())
         path = posixpath.normpath(unquote(url.removeprefix(SPEC_ADDRESS)))
