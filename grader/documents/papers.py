@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from grader.content import Block, Prose
+from grader.documents.feedback_notes import is_missed, lateness_apart
 from grader.documents.layout import Handout, Layout
 from grader.documents.results import Mark, StudentResult, as_points
 from grader.exchange.writing import plain_csv
@@ -22,7 +23,8 @@ from grader.spec.model import Problem, Question, Spec
 from grader.spec.template import Template
 from grader.spec.variant import Variant
 from grader.spec.wording import Wording
-from grader.working import solution
+from grader.working.explained import Explained
+from grader.working.solution import Solution, Worked
 
 _MAX_NAMES_IN_HINT = 5
 
@@ -85,13 +87,29 @@ class ProblemWriter:
         label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
         return Asked(label, prompt, points, question.kind, hint, question.unit, question.choices, question.space)
 
-    def solutions(self, questions: Iterable[Question]) -> dict[Question, WorkedAnswer]:
-        """Each shows only the steps that those before it have not."""
-        self._variant.check()  # a step's digits depend on the steps that follow it
-        worked = solution.Solution(self._variant.evaluation, self._say, self._problem.derivations)
+    def solutions(
+        self, questions: Iterable[Question], known: Iterable[Question] = (), explained: Explained | None = None
+    ) -> dict[Question, WorkedAnswer]:
+        """Each shows only the steps that those before it have not, and takes the answers to `known` as given.
+
+        The problems of one document share `explained`.
+        """
+        variant, questions = self._variant, list(questions)
+        if not questions:
+            return {}
+        variant.check()  # a step's digits depend on the steps that follow it
+        worked = Solution(
+            variant.evaluation,
+            self._say,
+            self._problem.derivations,
+            asked={each.key: variant.decimals(each) for each in questions if each.kind in ("number", "choice")},
+            known=[each.key for each in known if each.kind == "number"],
+            explained=explained,
+            number=self._layout.numbers[self._problem.id],
+        )
         return {question: self._solution(question, worked) for question in questions}
 
-    def _solution(self, question: Question, worked: solution.Solution) -> WorkedAnswer:
+    def _solution(self, question: Question, solution: Solution) -> WorkedAnswer:
         say, variant = self._say, self._variant
         if question.kind == "manual":
             return WorkedAnswer(
@@ -99,13 +117,12 @@ class ProblemWriter:
             )
         if question.formula:
             written = with_symbols(question.formula, self._symbol)
-            return WorkedAnswer(f"${written}$", steps=tuple(worked.derivation_of(question.key)))
-        steps = tuple(worked.of(question.key, variant.decimals(question), question.kind == "choice"))
+            return _worked_answer(f"${written}$", "", solution.derivation_of(question.key))
+        worked = solution.worked(question.key, variant.decimals(question), question.kind == "choice")
         if question.kind == "choice":
-            return WorkedAnswer(escaped(variant.key_text(question)), steps=steps)
+            return _worked_answer(escaped(variant.key_text(question)), "", worked)
         low, high = map(say.number, self.ranges.exact(question).printed_ends())
-        accepted = say("{low} to {high}", low=low, high=high)
-        return WorkedAnswer(f"${variant.key_text(question)}$", accepted, steps)
+        return _worked_answer(f"${variant.key_text(question)}$", say("{low} to {high}", low=low, high=high), worked)
 
     def _symbol(self, name: str) -> str:
         return symbol_for(name, self._problem.working.data.get(name) == "column")
@@ -142,14 +159,18 @@ class Papers:
         return self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)
 
     def key(self) -> Paper:
-        return replace(self._paper(map(_key_page, self._writers)), kind="key")
+        explained = Explained()
+        return replace(self._paper(_key_page(writer, explained) for writer in self._writers), kind="key")
 
     def feedback(self, result: StudentResult, with_solutions: bool) -> Paper:
-        marks, say = {mark.question: mark for mark in result.marks}, self._say
+        say = self._say
         notices = [say("Some answers await a person, so this score may rise.")] if result.status == "incomplete" else []
+        marks, lateness = lateness_apart(result.marks, say)
+        notices += lateness
         if not with_solutions:
             notices.append(say("Worked solutions are withheld while others may still submit."))
-        pages = [self._feedback_page(writer, marks, with_solutions) for writer in self._writers]
+        by_name, explained = {mark.question: mark for mark in marks}, Explained()
+        pages = [self._feedback_page(writer, by_name, with_solutions, explained) for writer in self._writers]
         score, most = (say.number(str(each or 0)) for each in (result.score, result.max_score))
         return replace(
             self._paper(pages),
@@ -160,9 +181,12 @@ class Papers:
             notices=tuple(notices),
         )
 
-    def _feedback_page(self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool) -> ProblemPage:
-        missed = [question for question in writer.asked if with_solutions and marks[question.name].needs_solution]
-        solutions, number = writer.solutions(missed), self._say.number
+    def _feedback_page(
+        self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool, explained: Explained
+    ) -> ProblemPage:
+        missed = [question for question in writer.asked if with_solutions and is_missed(marks[question.name])]
+        right = [question for question in writer.asked if marks[question.name].verdict == "correct"]
+        solutions, number = writer.solutions(missed, right, explained), self._say.number
 
         def part(question: Question, asked: Asked) -> Part:
             mark = marks[question.name]
@@ -182,6 +206,10 @@ class Papers:
         return writer.page(part, sum((marks[each.name].max_points for each in writer.asked), Decimal(0)))
 
 
-def _key_page(writer: ProblemWriter) -> ProblemPage:
-    solutions = writer.solutions(writer.asked)
+def _worked_answer(answer: str, accepted: str, worked: Worked) -> WorkedAnswer:
+    return WorkedAnswer(answer, accepted, tuple(worked.steps), tuple(worked.calculation), tuple(worked.method))
+
+
+def _key_page(writer: ProblemWriter, explained: Explained) -> ProblemPage:
+    solutions = writer.solutions(writer.asked, explained=explained)
     return writer.page(lambda question, asked: Part(asked, solutions[question]))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from grader.formula.evaluate import Scope
 from grader.formula.latex import with_symbols
@@ -28,7 +28,9 @@ from grader.working.graph import Quantity, Working
 _SIGNIFICANT = 5
 _MAX_EXTRA_DIGITS = 40
 _MAX_MATRIX = 5
-_MAX_MATRIX_DIGITS = 12
+_MIN_MATRIX_DIGITS, _MAX_MATRIX_DIGITS = 4, 12
+_WHOLE_MATRIX_DECIMALS = 4
+_GROUPING_AND_SPACE = re.compile(r"[{} ]|\\,")
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,26 @@ class Step:
     substitution: str
     result: str
     is_rounded: bool
+    other_symbols: tuple[str, ...] = ()  # of the steps that only rename this one
+
+    def also_called(self, symbols: Sequence[str]) -> "Step":
+        return replace(self, other_symbols=tuple(symbols)) if symbols else self
+
+    @property
+    def general_latex(self) -> str:
+        """Without this student's numbers."""
+        return " = ".join(_distinct([*self.other_symbols, self.symbol, self.formula]))
 
     @property
     def latex(self) -> str:
-        written = filter(None, [self.symbol, self.formula, self.substitution])
-        sides = list({re.sub(r"[{} ]|\\,", "", side): side for side in written}.values())
+        sides = _distinct([*self.other_symbols, self.symbol, self.formula, self.substitution])
         if not self.result or self.result in sides:
             return " = ".join(sides)
         return " = ".join(sides) + (r" \approx " if self.is_rounded else " = ") + self.result
+
+
+def _distinct(sides: list[str]) -> list[str]:
+    return list({_GROUPING_AND_SPACE.sub("", side): side for side in sides if side}.values())
 
 
 def number_latex(value: Number, decimals: int) -> str:
@@ -89,10 +103,18 @@ def _rounded(matrix: Matrix, digits: int) -> Matrix:
     return [[round_to(entry, decimals_for(entry, 0, digits)) for entry in row] for row in matrix]
 
 
-def _agree(found: Value, expected: Value) -> bool:
+def _matrix_latex(rows: Matrix) -> str:
+    """Its entries are printed whole."""
+    lines = (" & ".join(number_latex(entry, exact_decimals(entry, 60) or 0) for entry in row) for row in rows)
+    body = r" \\ ".join(lines)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def _agree(found: Value, expected: Value, decimals: int) -> bool:
+    """To the asked decimals, and to three digits where those show fewer."""
     if isinstance(expected, list | tuple):
-        return all(map(_agree, found, expected))
-    return bool(abs(found - expected) <= abs(expected) * unit(_SIGNIFICANT + 1) or not expected)
+        return all(_agree(one, other, decimals) for one, other in zip(found, expected, strict=True))
+    return bool(abs(found - expected) <= min(unit(decimals) / 2, abs(expected) * unit(3)) or not expected)
 
 
 class Display:
@@ -125,37 +147,30 @@ class Display:
         decimals = max(most if each is None else each for each in needed)
         return [fixed(value, decimals) for value in values]
 
-    def matrix(self, rows: Matrix) -> str:
-        if max(len(rows), len(rows[0])) > _MAX_MATRIX:
-            return ""
-        body = r" \\ ".join(
-            " & ".join(number_latex(x, decimals_for(x, 0, self._matrix_digits)) for x in row) for row in rows
-        )
-        return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
-
-    @cached_property
-    def _matrix_digits(self) -> int:
-        """Enough that each step from the printed matrices gives its result, however they cancel."""
-        working, values = self.working, self.evaluation.values
-        worked = [each for each in working.quantities.values() if each.name in values and not each.is_iterated]
-        matrices = [each.name for each in worked if each.kind == "matrix"]
-        steps = [each for each in worked if each.formula.names.intersection(matrices)]
-        for digits in range(_SIGNIFICANT, _MAX_MATRIX_DIGITS):
-            scope = Scope({name: _rounded(values[name], digits) for name in matrices}, self.evaluation)
+    def _printed_matrix(self, name: str) -> Matrix:
+        """Whole if its entries are short, as sums of data are. Else with the fewest digits that the next steps need."""
+        values, matrix = self.evaluation.values, self.evaluation.value(name)
+        if all(exact_decimals(entry, _WHOLE_MATRIX_DECIMALS) is not None for row in matrix for entry in row):
+            return list(matrix)
+        quantities = self.working.quantities.values()
+        steps = [each for each in quantities if name in each.formula.names and each.name in values]
+        for digits in range(_MIN_MATRIX_DIGITS, _MAX_MATRIX_DIGITS):
+            rounded = _rounded(matrix, digits)
+            scope = Scope({name: rounded}, self.evaluation)
             with suppress(Undefined):
-                if all(_agree(each.formula.evaluate(scope), values[each.name]) for each in steps):
-                    return digits
-        return _MAX_MATRIX_DIGITS
+                results = [(each.formula.evaluate(scope), values[each.name]) for each in steps if not each.is_iterated]
+                if all(_agree(found, expected, self.decimals) for found, expected in results):
+                    return rounded
+        return _rounded(matrix, _MAX_MATRIX_DIGITS)
 
     def step(self, quantity: Quantity, asked_decimals: int | None = None) -> Step:
         value = self.evaluation.value(quantity.name)
         formula = "" if isinstance(quantity.formula, Root) else symbolic(self.working, quantity.formula)
         substitution, result, is_rounded = "", "", False
         if quantity.kind == "matrix":
-            result = self.matrix(value)
-            is_rounded = bool(result) and any(
-                row != short for row, short in zip(value, _rounded(value, self._matrix_digits), strict=True)
-            )
+            if max(len(value), len(value[0])) <= _MAX_MATRIX:
+                printed = self._printed_matrix(quantity.name)
+                result, is_rounded = _matrix_latex(printed), printed != value
         elif quantity.kind == "column":
             calculation, blanks = _calculation(self.working, quantity.formula)
             texts = [self.number(blank.evaluate(self.evaluation)) for blank in blanks]

@@ -1,11 +1,12 @@
 """The tables behind steps: the terms of sums, and Newton's iterates."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from grader.content import Block, Equation, Table
 from grader.formula.evaluate import newton
-from grader.formula.numbers import ZERO, decimals_for, fixed, round_to
+from grader.formula.numbers import ZERO, Undefined, decimals_for, fixed, round_to
 from grader.formula.tree import Call, Expr, Name, Root
 from grader.working.display import Display, symbolic
 from grader.working.graph import Quantity, Working
@@ -40,33 +41,41 @@ def _on_the_way(working: Working, column: Expr) -> tuple[Expr, ...]:
 
 @lru_cache(maxsize=1024)
 def _layout(working: Working, totals: tuple[Expr, ...]) -> tuple[tuple[str, Expr], ...]:
-    before = [column for terms in totals for column in _on_the_way(working, terms)]
+    columns = [column for terms in totals for column in (*_on_the_way(working, terms), terms)]
     data = list(working.data)
 
     def place(column: Expr) -> int:
-        """Data as the author lists them, then named columns, then the rest."""
-        if not isinstance(column, Name):
-            return len(data) + 1
-        return data.index(working.origin(column.id)) if working.is_datum(column.id) else len(data)
+        """Data as the author lists them, and then the rest as they are needed."""
+        is_datum = isinstance(column, Name) and working.is_datum(column.id)
+        return data.index(working.origin(*column.names)) if is_datum else len(data)
 
-    before.sort(key=place)
-    columns = [*(column for column in before if column not in totals or isinstance(column, Name)), *totals]
+    columns.sort(key=place)
     return tuple({symbolic(working, column): column for column in columns}.items())
 
 
-def table_of_terms(display: Display, totals: tuple[Expr, ...]) -> Iterable[Table]:
-    layout = _layout(display.working, totals)
-    columns = [column.evaluate(display.evaluation) for _, column in layout]
-    if len({len(column) for column in columns}) > 1 or len(columns[0]) > MAX_ROWS:
-        return
-    cells, footer = [], []
-    for (_, column), values in zip(layout, columns, strict=True):
-        is_summed = column in totals
-        texts = display.column((*values, sum(values, ZERO)) if is_summed else values)
-        footer.append(texts.pop() if is_summed else "")
-        cells.append(texts)
-    footer[0] = footer[0] or display.say("Sum")
-    yield Table(tuple(f"${symbol}$" for symbol, _ in layout), tuple(zip(*cells, strict=True)), tuple(footer))
+def tables_of_terms(display: Display, totals: tuple[Expr, ...]) -> Iterator[Table]:
+    """One table, or one for each length of column."""
+    by_length: dict[int, list[Expr]] = {}
+    for terms in totals:
+        with suppress(Undefined):  # only in the branch of an `if` that was not taken
+            length = len(terms.evaluate(display.evaluation))
+            by_length.setdefault(length, []).append(terms)
+    for length, group in by_length.items():
+        if length <= MAX_ROWS:
+            yield _table_of_terms(display, tuple(group), length)
+
+
+def _table_of_terms(display: Display, totals: tuple[Expr, ...], length: int) -> Table:
+    header, cells, footer = ["$i$"], [[str(place + 1) for place in range(length)]], [display.say("Sum")]
+    for symbol, column in _layout(display.working, totals):
+        values = column.evaluate(display.evaluation)
+        if len(values) == length:
+            is_summed = column in totals
+            texts = display.column((*values, sum(values, ZERO)) if is_summed else values)
+            header.append(f"${symbol}$")
+            footer.append(texts.pop() if is_summed else "")
+            cells.append(texts)
+    return Table(tuple(header), tuple(zip(*cells, strict=True)), tuple(footer), is_working=True)
 
 
 def iterations(display: Display, quantity: Quantity) -> Iterable[Block]:
