@@ -1,7 +1,7 @@
 """`check`: try a spec on many seeds, and say what an author should know before a class sees it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,8 +12,8 @@ from grader.documents.papers import ProblemWriter
 from grader.documents.proofreading import proofread, typesetting_problem
 from grader.errors import GraderError
 from grader.exchange.sources import Sources
-from grader.formula.numbers import Number, unit
-from grader.marking.mistakes import Clash
+from grader.formula.numbers import Number
+from grader.marking.precision import Clash
 from grader.marking.screening import Pilot, Screen, described, pilot
 from grader.marking.verdicts import Marker
 from grader.spec.model import Problem, Question
@@ -22,10 +22,7 @@ from grader.spec.variant import as_json
 from grader.workers import Progress, Workers, no_progress
 
 DEFAULT_SEEDS = 100
-_WIDE = Number(2, 100)
-_WIDE_BY_ANY_ROUTE = Number(10, 100)  # so that an answer 5% off passes
 _NEARLY_ALWAYS = 0.9
-_OFTEN = 0.2
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,6 @@ class QuestionCheck:
     label: str
     spread: str  # the least, middle and greatest answer, or how often each option is right
     distinct: int
-    wide_share: float  # of variants whose accepted range is wider than 2% of the answer
 
 
 @dataclass(frozen=True)
@@ -45,6 +41,7 @@ class ProblemCheck:
     duplicates: int
     questions: list[QuestionCheck]
     warnings: list[str]
+    carries: list[int]  # the significant digits that are asked for, on each draw whose sheet has to say
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,7 @@ class _Trial:
     draws: int
     unmet: list[Clash]
     answers: dict[str, str]
-    wide: set[str]
+    carry: int | None
 
 
 def check(
@@ -97,18 +94,7 @@ def _try(layout: Layout, problem_id: str, skipped: frozenset[Clash], student: st
         if judgement.verdict not in ("correct", "pending"):
             message = f"the key's answer '{answers[key]}' to {key} is marked {judgement.verdict}.{shown_by}"
             raise SpecError([Fault(problem.place, f"problem '{problem.id}'", message)])
-    wide = set()
-    for question in problem.questions:
-        if question.kind == "number" and not question.tolerance:
-            target = writer.ranges.exact(question)
-            width = target.printed[1] - target.printed[0]
-            if target.outer[1] - target.outer[0] > _WIDE_BY_ANY_ROUTE * abs(target.centre):
-                widest = max(high - low for low, high in target.accepted)
-                width = widest if widest > _WIDE_BY_ANY_ROUTE * abs(target.centre) else width
-            # A tiny p-value's range is all of one last decimal, which says nothing against the problem.
-            if width > _WIDE * abs(target.centre) and width > 2 * unit(variant.decimals(question)):
-                wide.add(question.id)
-    return _Trial(as_json(variant.data), screened.draws, screened.unmet, answers, wide)
+    return _Trial(as_json(variant.data), screened.draws, screened.unmet, answers, variant.carry)
 
 
 def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Sequence[str]) -> ProblemCheck:
@@ -119,7 +105,6 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Seq
             layout.labels[question.name],
             _spread(question, [trial.answers[question.id] for trial in trials]),
             len({trial.answers[question.id] for trial in trials}),
-            sum(question.id in trial.wide for trial in trials) / len(trials),
         )
         for question in problem.questions
     ]
@@ -127,7 +112,7 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Seq
     duplicates = len(trials) - len({trial.data for trial in trials})
     warnings = [
         *advice,
-        *_warnings(problem, trials, dict(zip(problem.questions, questions, strict=True))),
+        *_warnings(problem, trials),
     ]
     if duplicates:
         warnings.append(f"Problem '{problem.id}' has few variants: {duplicates} of {len(trials)} draws were repeats.")
@@ -135,7 +120,8 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Seq
         warnings.append(f"{described(problem, tried.warnings)}. Ask for more decimals, or change the data.")
     if unmet := {clash for trial in trials for clash in trial.unmet}:
         warnings.append(f"{described(problem, unmet)}, on some draws.")
-    return ProblemCheck(problem.id, len(trials), redraw_rate, duplicates, questions, warnings)
+    carries = sorted(trial.carry for trial in trials if trial.carry)
+    return ProblemCheck(problem.id, len(trials), redraw_rate, duplicates, questions, warnings, carries)
 
 
 def _spread(question: Question, answers: Sequence[str]) -> str:
@@ -147,10 +133,10 @@ def _spread(question: Question, answers: Sequence[str]) -> str:
     return " … ".join(dict.fromkeys([ordered[0], ordered[len(ordered) // 2], ordered[-1]]))
 
 
-def _warnings(problem: Problem, trials: Sequence[_Trial], checks: Mapping[Question, QuestionCheck]) -> Iterator[str]:
+def _warnings(problem: Problem, trials: Sequence[_Trial]) -> Iterator[str]:
     if not problem.recipe.is_random:
         yield f"Problem '{problem.id}' has fixed data, so every student has the same."
-    for question, found in checks.items():
+    for question in problem.questions:
         answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]
         if question.kind == "choice" and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
             share = count / len(trials)
@@ -158,8 +144,3 @@ def _warnings(problem: Problem, trials: Sequence[_Trial], checks: Mapping[Questi
         is_count = question.kind == "number" and problem.working.quantities[question.key].is_exact
         if question.kind == "number" and count == len(trials) > 4 and not is_count:
             yield f"{question.name}: the answer is {answer} for everyone."
-        if found.wide_share >= _OFTEN:
-            yield (
-                f"{question.name}: the accepted range is wider than 2% of the answer on {found.wide_share:.0%} of "
-                "draws. Ask for more decimals."
-            )

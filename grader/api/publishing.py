@@ -11,9 +11,9 @@ from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, ProblemWriter, data_file, printer
 from grader.exchange.writing import csv_bytes
 from grader.formula.plain import plain_markdown
+from grader.formula.values import MAX_BY_HAND
 from grader.store.folder import TEMPLATE, Folder
 from grader.workers import Workers
-from grader.working.corners import MAX_BY_HAND
 
 Answers = Mapping[str, Mapping[str, str]]  # by student, then by question
 

@@ -64,7 +64,7 @@ class Solved:
             for step in worked.steps
         ]
         data = {name: _texts(value) for name, value in variant.data.items()}
-        return {"id": problem.id, "data": data, "carry": variant.carry, "answers": answers, "steps": steps}
+        return {"id": problem.id, "data": data, "carry": variant.carry or None, "answers": answers, "steps": steps}
 
 
 def _texts(value: Any) -> Any:

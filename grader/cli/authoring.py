@@ -75,6 +75,11 @@ def check(spec: SpecFile, seeds: Annotated[int, typer.Option(help="How many vari
     for problem in checks:
         repeats = counted(problem.duplicates, "duplicate")
         say(f"{problem.id}: {counted(problem.seeds, 'seed')}, redraw rate {problem.redraw_rate:.0%}, {repeats}")
+        if carries := problem.carries:
+            digits = " to ".join(map(str, sorted({carries[0], carries[-1]})))
+            say(
+                f"  {len(carries) / problem.seeds:.0%} of the sheets tell students to keep {digits} significant digits."
+            )
         width = max(len(question.name) for question in problem.questions)
         for question in problem.questions:
             say(f"  {question.label:<4}{question.name:<{width}}  {question.spread}  ({question.distinct} different)")

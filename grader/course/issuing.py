@@ -13,7 +13,7 @@ from grader.documents.layout import Handout, Layout
 from grader.documents.proofreading import proofread
 from grader.exchange.sources import Sources
 from grader.formula.numbers import Undefined
-from grader.marking.mistakes import Clash
+from grader.marking.precision import Clash
 from grader.marking.screening import Screen, described, pilot
 from grader.people import Student, sheet_code
 from grader.spec.model import Problem
@@ -170,7 +170,7 @@ def _remarks(problem: Problem, warnings: Sequence[Clash], settled: Sequence[Sett
     if shared:
         remarks.append(f"Problem '{problem.id}' has too few variants: {shared} student(s) share data with a classmate.")
     if warnings:
-        remarks.append(f"{described(problem, warnings)}. Such an answer is marked correct.")
+        remarks.append(f"{described(problem, warnings)} in the digits that are asked for. Ask for more decimals.")
     unmet = Counter(clash for each in settled for clash in each.unmet)
     if unmet:
         remarks.append(f"{described(problem, unmet)}, for {sum(bool(each.unmet) for each in settled)} student(s).")

@@ -1,6 +1,6 @@
 """A student's sheet, key and feedback, put together for the printer."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
@@ -12,7 +12,7 @@ from grader.documents.layout import Handout, Layout
 from grader.documents.results import Mark, StudentResult, as_points
 from grader.exchange.writing import plain_csv
 from grader.formula.latex import symbol_for, with_symbols
-from grader.formula.numbers import Undefined
+from grader.formula.numbers import Undefined, fixed
 from grader.formula.tree import CONSTANTS
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
@@ -24,6 +24,7 @@ from grader.spec.template import Template
 from grader.spec.variant import Variant
 from grader.spec.wording import Wording
 from grader.working.explained import Explained
+from grader.working.graph import Rank
 from grader.working.solution import Solution, Worked
 
 _MAX_NAMES_IN_HINT = 5
@@ -61,12 +62,18 @@ class ProblemWriter:
             working = self._problem.working
             steps = working.steps_for(question.key for question in self._problem.questions)
             needed = filter(None, (working.conventions_of.get(step.name) for step in steps))
-            conventions = " ".join(dict.fromkeys([*working.conventions, *needed]))
+            conventions = " ".join(dict.fromkeys([*working.conventions, *needed, *self._on_precision()]))
             stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
             self.text: tuple[Block, ...] = (*self.wording.blocks(self._problem.text), *stated)
             self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
         except Undefined as error:
             raise fault(self._problem, f"in its text, {error}.") from None
+
+    def _on_precision(self) -> Iterator[str]:
+        if carry := self._variant.carry:
+            yield self._say("Keep at least {count} significant digits in your working.", count=carry)
+        if self.ranges.precision.routes < Rank.FRAGILE:
+            yield self._say("In a shortcut formula that subtracts large sums, do not round at all.")
 
     def long_data(self) -> bytes | None:
         """The CSV file of the columns that are too long to print, if the text names any."""
@@ -121,8 +128,16 @@ class ProblemWriter:
         worked = solution.worked(question.key, variant.decimals(question), question.kind == "choice")
         if question.kind == "choice":
             return _worked_answer(escaped(variant.key_text(question)), "", worked)
-        low, high = map(say.number, self.ranges.exact(question).printed_ends())
-        return _worked_answer(f"${variant.key_text(question)}$", say("{low} to {high}", low=low, high=high), worked)
+        return _worked_answer(f"${variant.key_text(question)}$", self._accepted(question), worked)
+
+    def _accepted(self, question: Question) -> str:
+        """The range, and the values beyond it that a table or another convention gives."""
+        say, (first, *others) = self._say, self.ranges.accepted(question)
+        low, high = map(say.number, first.printed_ends())
+        beyond = sorted({each.digits for each in others if not first.meets((each.digits, each.digits))})
+        values = "; ".join(say.number(fixed(each, first.decimals)) for each in beyond)
+        accepted = say("{low} to {high}", low=low, high=high)
+        return say("{accepted}, or {values}", accepted=accepted, values=values) if beyond else accepted
 
     def _symbol(self, name: str) -> str:
         return symbol_for(name, self._problem.working.data.get(name) == "column")

@@ -10,9 +10,8 @@ from grader.content import Block, Plot, Prose
 from grader.documents.layout import Layout
 from grader.documents.papers import ProblemWriter, escaped
 from grader.exchange.quizzes.model import FILES, Choice, CreditBand, Html, Numeric, QuizPart, QuizVariant
-from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to, round_to
-from grader.marking.mistakes import WrongMethods
-from grader.marking.ranges import Target
+from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to
+from grader.marking.targets import Target
 from grader.marking.verdicts import Marker
 from grader.render import pages
 from grader.render.markup import to_html
@@ -21,7 +20,6 @@ from grader.render.pdf import bitmaps
 from grader.render.plot_descriptions import describe
 from grader.spec.model import Question, Spec
 from grader.spec.variant import Variant, as_json
-from grader.working.spans import Interval
 
 # Irrational ends are rounded inward, this many places beyond those that were asked for.
 _EXTRA_PLACES = 4
@@ -99,38 +97,31 @@ def _worked(solution: pages.WorkedAnswer, spec: Spec) -> list[Block]:
 
 
 def _choice(marker: Marker, question: Question) -> Choice:
-    right = marker.ranges.exact(question).options()
+    right = marker.ranges.options(question, marker.ranges.precision)
     return Choice(tuple((text, number in right) for number, text in enumerate(question.choices, 1)))
 
 
 def _numeric(marker: Marker, question: Question, spec: Spec) -> Numeric:
     ranges = marker.ranges
-    exact, decimals = ranges.exact(question), ranges.variant.decimals(question)
-    right = ranges.right(question)
-    bands = [CreditBand(*ends, "correct", ONE) for each in right for ends in _pieces(each, each.outer, decimals)]
+    exact, right = ranges.exact(question), ranges.accepted(question)
+    bands = [CreditBand(*_ends(each), "correct", ONE) for each in right]
     bands += _imprecise(marker, question, right, spec)
-    for method in WrongMethods(ranges, spec.say).of(question):
-        centre = method.target.centre
-        if centre != exact.centre:
-            near = centre - exact.leeway(centre), centre + exact.leeway(centre)
-            pieces = _pieces(method.target, near, decimals)
-            bands += [CreditBand(*ends, "mistake", method.credit, method.message()) for ends in pieces]
+    for method in ranges.wrong_methods(question):
+        judged = marker.numbers.as_mistake(question, method)
+        for target in ranges.wrong(question, method, ranges.precision) if method.value != exact.centre else ():
+            bands.append(CreditBand(*_ends(target), "mistake", judged.credit, judged.note))
     # The checker's rule: the verdict that is worth most wins, and then the earlier.
     bands.sort(key=lambda band: -band.credit)
-    return Numeric(round_to(exact.centre, decimals), decimals, tuple(dict.fromkeys(bands)))
+    return Numeric(exact.digits, exact.decimals, tuple(dict.fromkeys(bands)))
 
 
-def _pieces(target: Target, within: Interval, decimals: int) -> Iterator[tuple[Number, Number]]:
-    for low, high in target.accepted:
-        low = ceil_to(max(low, within[0], target.outer[0]), decimals + _EXTRA_PLACES)
-        high = floor_to(min(high, within[1], target.outer[1]), decimals + _EXTRA_PLACES)
-        if low <= high:
-            yield low, high
+def _ends(target: Target) -> tuple[Number, Number]:
+    return ceil_to(target.low, target.decimals + _EXTRA_PLACES), floor_to(target.high, target.decimals + _EXTRA_PLACES)
 
 
 def _imprecise(marker: Marker, question: Question, right: Sequence[Target], spec: Spec) -> Iterator[CreditBand]:
     """A quiz sees only values, so each shorter rounding that the checker calls imprecise is listed."""
-    values = [value for target in right for value in (target.centre, *target.printed)]
+    values = [value for target in right for value in (target.centre, target.low, target.high)]
     places = range(marker.ranges.variant.decimals(question))
     for text in dict.fromkeys(fixed(value, count) for count in places for value in values):
         judged = marker.mark({question.id: spec.say.number(text)})[question.id]

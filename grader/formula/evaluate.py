@@ -7,10 +7,8 @@ from grader.formula import matrices
 from grader.formula.functions import FUNCTIONS
 from grader.formula.numbers import ONE, Number, Undefined, shortened, unit
 from grader.formula.tree import Call, Expr, Name, Num, Root
-from grader.formula.values import Band, Matrix, Value, entries
+from grader.formula.values import Matrix, Value, entries
 
-SUMS = ("sum", "mean")
-_CALCULATOR_KEYS = ("sqrt", "ln", "log10", "log2", "exp")
 _MAX_ITERATIONS = 80
 
 
@@ -24,14 +22,6 @@ class Scope:
     def value(self, name: str) -> Value:
         found = self.values.get(name)
         return self.outer.value(name) if found is None and self.outer else found
-
-    def terms(self, column: Value) -> Value:
-        """The computed terms of a sum, just before they are added."""
-        return column
-
-    def part(self, value: Value) -> Value:
-        """A result within a formula that someone working by hand may write down before going on."""
-        return value
 
     def draw(self, function: str, arguments: list[Value]) -> Value:
         raise Undefined(f"{function} cannot be used here")
@@ -52,14 +42,12 @@ def compiled(expr: Expr) -> Callable[[Scope], Value]:
     if isinstance(expr, Root):
         return lambda scope: _as_value(newton(expr, scope)[-1].point)
     assert isinstance(expr, Call)
-    operands = [_operand(expr, argument) for argument in expr.arguments]
+    operands = [argument.evaluate for argument in expr.arguments]
     if expr.function not in FUNCTIONS:
         return lambda scope: scope.draw(expr.function, [operand(scope) for operand in operands])
     function = FUNCTIONS[expr.function]
     if expr.function == "if":
         return _conditional(function.apply, *operands)
-    if expr.function in SUMS and isinstance(expr.arguments[0], Call):
-        return lambda scope: function.apply(scope.terms(operands[0](scope)))
     if function.on_numbers and len(operands) == 2:
         return _binary(function.on_numbers, function.apply, *operands)
 
@@ -73,20 +61,6 @@ def compiled(expr: Expr) -> Callable[[Scope], Value]:
 
 
 _Operand = Callable[[Scope], Value]
-
-
-def is_calculator_key(expr: Expr) -> bool:
-    """Nobody does a root, a logarithm or an awkward power in their head, or in the middle of a line."""
-    if not isinstance(expr, Call):
-        return False
-    return expr.function in _CALCULATOR_KEYS or (expr.function == "^" and type(expr.arguments[1]) is not Num)
-
-
-def _operand(call: Call, argument: Expr) -> _Operand:
-    evaluate = argument.evaluate
-    if is_calculator_key(argument) or (is_calculator_key(call) and argument.children):
-        return lambda scope: scope.part(evaluate(scope))
-    return evaluate
 
 
 def _binary(
@@ -105,7 +79,7 @@ def _binary(
 def _conditional(apply: Callable[..., Value], test: _Operand, yes: _Operand, no: _Operand) -> _Operand:
     def call(scope: Scope) -> Value:
         outcome = test(scope)
-        if type(outcome) in (tuple, Band):
+        if type(outcome) is tuple:
             return apply(outcome, yes(scope), no(scope))
         return yes(scope) if outcome else no(scope)  # the other branch may be undefined
 

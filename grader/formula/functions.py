@@ -12,7 +12,7 @@ import gmpy2
 
 from grader.formula import matrices, numbers, probability
 from grader.formula.numbers import ONE, REAL, ZERO, Number, Undefined, rational
-from grader.formula.values import MAX_COLUMN, Band, Column, Kind, Value, at_ends, entries, spread, whole
+from grader.formula.values import MAX_COLUMN, Column, Kind, Value, entries, spread, whole
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,7 @@ def _entrywise(
 def _on_columns(
     operation: Callable[..., Value], gives: Kind, least: int, most: int = 0, latex: str = "", help: str = ""
 ) -> Function:
-    def apply(*operands: Value) -> Value:
-        return at_ends(operation, operands) if Band in map(type, operands) else operation(*operands)
-
-    return Function(apply, range(least, (most or least) + 1), gives, latex, help)
+    return Function(operation, range(least, (most or least) + 1), gives, latex, help)
 
 
 def _on_matrices(operation: Callable[..., Value], count: int, latex: str) -> Function:
@@ -179,7 +176,7 @@ FUNCTIONS: dict[str, Function] = {
     "pi": Function(lambda: Number(REAL.const_pi()), range(1), "number", r"\pi"),
     "e": Function(lambda: Number(REAL.exp(1)), range(1), "number", "e"),
     "list": _on_columns(_joined, "column", 1, MAX_COLUMN),
-    "index": Function(_on_columns(_entry, "number", 2).apply, range(2, 4), "number", takes_matrices=True),
+    "index": Function(_entry, range(2, 4), "number", takes_matrices=True),
     "if": _entrywise(lambda test, yes, no: yes if test else no, 3, help="if(condition, a, b)"),
     "sqrt": _entrywise(numbers.square_root, 1, latex=r"\sqrt{#1}", help="square root"),
     "ln": _entrywise(_ln, 1, help="natural logarithm; log is the same"),

@@ -1,8 +1,7 @@
 """What a formula can be worth, and how an operation on numbers spreads over columns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import product, repeat
+from itertools import repeat
 from typing import Any, Literal, TypeAlias
 
 from grader.formula.numbers import Number, Undefined, compact
@@ -11,18 +10,11 @@ from grader.formula.time_limit import check_time
 Kind = Literal["number", "column", "matrix"]
 Column: TypeAlias = tuple[Number, ...]
 Matrix: TypeAlias = list[list[Number]]
-Value: TypeAlias = Any  # a Number, Column, Matrix or Band; kinds are checked before evaluation
+Value: TypeAlias = Any  # a Number, Column or Matrix; kinds are checked before evaluation
 
 MAX_COLUMN = 100_000
+MAX_BY_HAND = 100  # a longer column is not printed, and is worked by software, which does not round its entries
 LONG_COLUMN = 1000  # from here on, the size of each entry is kept down
-
-
-@dataclass(slots=True)
-class Band:
-    """A number or column known only to lie between two others, entry by entry."""
-
-    low: Value
-    high: Value
 
 
 def spread(operation: Callable[..., Number]) -> Callable[..., Value]:
@@ -31,13 +23,10 @@ def spread(operation: Callable[..., Number]) -> Callable[..., Value]:
     def apply(*operands: Value) -> Value:
         length = None
         for operand in operands:
-            kind = type(operand)
-            if kind is tuple:
+            if type(operand) is tuple:
                 if length not in (None, len(operand)):
                     raise Undefined(f"columns of {length} and {len(operand)} values are combined")
                 length = len(operand)
-            elif kind is Band:
-                return at_ends(apply, operands)
         if length is None:
             return operation(*operands)
         results = map(operation, *[each if type(each) is tuple else repeat(each) for each in operands])
@@ -47,15 +36,6 @@ def spread(operation: Callable[..., Number]) -> Callable[..., Value]:
         return tuple(map(compact, results))
 
     return apply
-
-
-def at_ends(function: Callable[..., Value], operands: tuple[Value, ...]) -> Band:
-    """The band that a monotone function of bands lies in."""
-    ends = [(each.low, each.high) if type(each) is Band else (each,) for each in operands]
-    results = [function(*corner) for corner in product(*ends)]
-    if type(results[0]) is tuple:
-        return Band(tuple(map(min, *results)), tuple(map(max, *results)))
-    return Band(min(results), max(results))
 
 
 def entries(value: Value) -> Column:

@@ -1,103 +1,81 @@
 """What follows from a student's own earlier answers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping
+from dataclasses import replace
 
-from grader.formula.numbers import ZERO, Number, decimals_for, exact_decimals, round_to, unit
-from grader.formula.tree import Num
+from grader.formula.numbers import Number, round_to, unit
+from grader.marking.candidates import LOOKED_UP, Candidates, Given
+from grader.marking.constants import SLIP_FACTOR
+from grader.marking.judgement import Judgement
+from grader.phrases import Phrases
 from grader.spec.model import Question
 from grader.spec.variant import Variant
-from grader.working.evaluation import Evaluation
 from grader.working.graph import Working
 
-MAX_SUBSETS = 96
-_MOST_TYPED = 12
-# A wrong value this many times too large was made up, and not worked out.
-_IMPLAUSIBLE = 1000
 
+class EarlierAnswers:
+    """One student's answers to one problem so far."""
 
-@dataclass(frozen=True)
-class Earlier:
-    question: Question
-    key: str
-    value: Number
-    is_correct: bool
-    slack: Number  # after a slip, the student may have worked on with more digits than they typed
-    is_bare_one: bool  # typed as 1, and not worked out to be 1.000
+    def __init__(self, variant: Variant, say: Phrases, labels: Mapping[str, str]) -> None:
+        self._variant, self._say, self._labels = variant, say, labels
+        self._answers: list[tuple[Question, Given]] = []
+        self._continued: dict[Candidates, tuple[int, Candidates]] = {}
 
+    def add(self, question: Question, judgement: Judgement) -> None:
+        """Nothing follows from data, from a zero that wipes out the next step, or from what cannot be."""
+        variant, value, is_slip = self._variant, judgement.value, judgement.verdict != "correct"
+        if value is None or (step := variant.working.origin(question.key)) in variant.working.data:
+            return
+        slack = 0.0
+        if is_slip:
+            decimals, exact = variant.decimals(question), variant.evaluation
+            if not (round_to(value, decimals) and exact.allows(step, value) and exact.allows(question.key, value)):
+                return
+            if judgement.places is not None and not variant.is_whole(question):
+                slack = float(unit(max(judgement.places, decimals))) / 2
+        bit = LOOKED_UP << (len(variant.shown) + len(self._answers) + 1)
+        is_covered = not is_slip and self._is_covered(question, value)
+        self._answers.append((question, Given(step, value, bit, is_slip, slack, is_covered=is_covered)))
 
-def as_earlier(variant: Variant, question: Question, value: Number, verdict: str, typed: str) -> Earlier | None:
-    """None where later work cannot rest on this answer."""
-    working, exact = variant.problem.working, variant.evaluation
-    key = working.origin(question.key)
-    if key in working.data:
-        return None
-    if verdict != "correct":
-        if not round_to(value, variant.decimals(question)):
+    def _is_covered(self, question: Question, value: Number) -> bool:
+        """Whether it is exact, or rounded no more coarsely than the sheet allows for in every question."""
+        variant, exact = self._variant, self._variant.answer(question)
+        return bool(value == exact or (variant.carry == 0 and value == round_to(exact, variant.finest_decimals)))
+
+    def added_to(self, start: Candidates) -> Candidates:
+        done, found = self._continued.get(start, (0, start))
+        for _, given in self._answers[done:]:
+            found = found.given(given)
+            if entry := self._variant.working.quantities[given.step].entry_of:
+                place = int(entry.place.evaluate(self._variant.evaluation)) - 1
+                found = found.given(replace(given, step=entry.column, place=place, is_covered=False))
+        self._continued[start] = len(self._answers), found
+        return found
+
+    def credit(self, question: Question, rests_on: int) -> Judgement | None:
+        """What an answer earns that rests on these bits. None if they hold no answer that may be followed."""
+        used = {asked: given for asked, given in self._answers if given.bit & rests_on}
+        slips = [asked for asked, given in used.items() if given.is_slip]
+        if not used or (slips and not question.follows_through):
             return None
-        if not (exact.allows(key, value) and exact.allows(question.key, value)):
-            return None
-        is_huge = abs(value) > _IMPLAUSIBLE * max(abs(exact.value(key)), 1)
-        if (verdict == "wrong" and is_huge) or (question.is_p_value and value == 1):
-            return None
-    places = exact_decimals(value, _MOST_TYPED)
-    slack = ZERO if verdict == "correct" or places is None else unit(max(places, variant.decimals(question))) / 2
-    return Earlier(question, key, value, verdict == "correct", slack, abs(value) == 1 and "0" not in typed)
+        labels = ", ".join(sorted(self._labels.get(each.name, each.id) for each in slips or used))
+        note = self._say("This follows from your answer to {questions}.", questions=labels)
+        judgement = Judgement.of(question, "follow_through" if slips else "correct", note)
+        is_doubtful = bool(slips) and question.kind == "number" and not self._shows_work(question, used)
+        return replace(judgement, rests_on=tuple(each.id for each in slips or used), may_be_invented=is_doubtful)
+
+    def _shows_work(self, question: Question, used: Mapping[Question, Given]) -> bool:
+        """Whether these are near enough to the truth to have come from the data, or going on from them takes it."""
+        sizes = [sorted([abs(given.value), abs(self._variant.answer(asked))]) for asked, given in used.items()]
+        is_near = all(larger <= SLIP_FACTOR * smaller for smaller, larger in sizes)
+        return is_near or _takes_data(self._variant.working, question.key, {each.step for each in used.values()})
 
 
-def continuations(
-    variant: Variant, question: Question, key: str, answers: Sequence[Earlier]
-) -> Iterator[tuple[tuple[Earlier, ...], list[Evaluation]]]:
-    """Each subset of the earlier answers that bears on a quantity, with each way to work on from it."""
-    working = variant.problem.working
-    bearing = [each for each in answers if each.key in working.upstream(key)]
-    turns = [each for each in bearing if not _is_allowed_for(variant, question, each)]
-    # After a wrong turn, an answer that is right all the same is a turn back.
-    moved = working.downstream(frozenset(each.key for each in turns))
-    opening = working.opening(key) if turns else frozenset()
-    usable = [each for each in bearing if each.key in moved or each.key in opening]
-    usable.sort(key=lambda each: -working.order[each.key])
-    subsets = [
-        subset
-        for subset in islice(_subsets(working, key, usable, ()), MAX_SUBSETS)
-        if any(each in turns for each in subset)
-    ]
-    # Right answers part from the exact solution too, when a shortcut magnifies their rounding.
-    right = [each for each in bearing if each not in turns]
-    for step, typed in working.shortcuts(key):
-        if typed <= {each.key for each in right}:
-            alone = tuple(each for each in right if each.key in typed)
-            beside = tuple(each for each in right if each.key not in working.downstream(frozenset([step])))
-            subsets += dict.fromkeys([alone, beside])
-    # Those that rest on right answers alone come first, so that the first to fit is the best.
-    for subset in sorted(subsets, key=lambda subset: not all(each.is_correct for each in subset)):
-        evaluation = variant.evaluation.overriding(
-            {each.key: Num(each.value) for each in subset}, {each.key: each.slack for each in subset}
-        )
-        yield subset, evaluation.outcomes(key)
-
-
-def _is_allowed_for(variant: Variant, question: Question, earlier: Earlier) -> bool:
-    """The question's range covers a rightly rounded value already, unless typing it opens another route."""
-    exact = variant.evaluation.value(earlier.key)
-    if earlier.value == exact:
-        return True
-    if not earlier.is_correct or earlier.key in variant.problem.working.opening(question.key):
-        return False
-    first = decimals_for(exact, variant.decimals(question))
-    is_rounded = any(round_to(exact, places) == earlier.value for places in range(first, first + 4))
-    return is_rounded and not question.tolerance
-
-
-def _subsets(
-    working: Working, key: str, waiting: Sequence[Earlier], taken: tuple[Earlier, ...]
-) -> Iterator[tuple[Earlier, ...]]:
-    """Latest first, so that an answer which a later one stands in front of is never tried in vain."""
-    if not waiting:
-        yield taken
-        return
-    keys = frozenset(each.key for each in taken)
-    if waiting[0].key not in keys and waiting[0].key in working.upstream(key, keys):
-        yield from _subsets(working, key, waiting[1:], (*taken, waiting[0]))
-    yield from _subsets(working, key, waiting[1:], taken)
+def _takes_data(working: Working, key: str, typed: set[str]) -> bool:
+    """Whether every route from the typed answers to this step reads a column of data."""
+    known = {name for name, kind in working.data.items() if kind == "number"} | typed
+    for step in working.quantities.values():
+        formulas = [step.formula, *(route.formula for route in step.routes)]
+        if (step.is_exact and step.kind == "number") or any(each.names <= known for each in formulas):
+            known.add(step.name)
+    return key not in known

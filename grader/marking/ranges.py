@@ -1,189 +1,190 @@
-"""The values that count as one answer."""
+"""The targets of one variant: its right answers, and its named wrong methods."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from grader.formula.numbers import (
-    Number,
-    Undefined,
-    ceil_to,
-    cut_to,
-    exact_decimals,
-    fixed,
-    floor_to,
-    round_to,
-    unit,
-)
-from grader.formula.tree import Num
-from grader.marking.typed import Bound, Reading
-from grader.spec.model import Question
+from grader.formula.numbers import ZERO, Number, Undefined, round_to, unit
+from grader.formula.tree import Call, Num
+from grader.marking.calculations import FLOAT_NOISE, LARGEST, Rounding, to_decimals, to_digits
+from grader.marking.candidates import LOOKED_UP, Candidate, Candidates, Given
+from grader.marking.rounding_bounds import RoundingBounds
+from grader.marking.targets import Target
+from grader.marking.ways import Ways
+from grader.spec.model import OwnMistake, Question
 from grader.spec.variant import Variant
-from grader.working.evaluation import Evaluation
-from grader.working.rounding_bounds import Reach
-from grader.working.spans import Interval, Span, merged
+from grader.working.graph import Mistake, Rank, Working
 
-_FINE_PIECES = 12
-_TABLE_LEVELS = {
-    Number(thousandths) / 1000
-    for thousandths in (0, "0.01", "0.1", "0.5", 1, 2, "2.5", 5, 10, 20, 25, 40, 50, 100, 150, 200, 250, 300, 400, 500,
-                        800, 900, 950, 975, 990, 995, 1000)
-}  # fmt: skip
-# Tables differ, but a bound that skips one of these is looser than any table requires.
-_ABOVE = [Number(each) for each in ("0.002", "0.01", "0.05", "0.1", "0.2", "0.5")]
-_BELOW = [Number(each) for each in ("0.001", "0.01", "0.05", "0.1")]
+
+class Precision(NamedTuple):
+    """How students may round: to `carry` significant digits, or with 0 to the asked decimals, in routes up to a rank."""
+
+    carry: int
+    routes: Rank = Rank.SHORTCUT
+
+
+@dataclass(frozen=True, slots=True)
+class WrongMethod:
+    mistake: Mistake | OwnMistake
+    key: str
+    value: Number
+
+
+@lru_cache(maxsize=1024)
+def bearing_on(working: Working, key: str) -> list[Mistake]:
+    """The solver's mistakes that replace a step on the way to this quantity."""
+    steps = {step.name for step in working.steps_for([key])}
+    return [mistake for mistake in working.mistakes if steps & mistake.formulas.keys()]
 
 
 class Ranges:
-    """Makes the targets of one variant, and shares their work."""
+    """Everything is worked out on first use, and shared between questions."""
 
     def __init__(self, variant: Variant) -> None:
         self.variant = variant
-        self._reaches: dict[tuple[Evaluation, int, int], Reach] = {}
-        self._exact: dict[Question, Target] = {}
-
-    def _reach(self, evaluation: Evaluation, decimals: int, pieces: int) -> Reach:
-        if (evaluation, decimals, pieces) not in self._reaches:
-            exact = self.variant.evaluation
-            self._reaches[evaluation, decimals, pieces] = (
-                Reach(exact, decimals, self.variant.printed, pieces=pieces)
-                if evaluation is exact
-                else self._reach(exact, decimals, pieces).around(evaluation)
-            )
-        return self._reaches[evaluation, decimals, pieces]
-
-    def exact(self, question: Question) -> "Target":
-        if question not in self._exact:
-            self._exact[question] = self.target(question, question.key, self.variant.evaluation)
-        return self._exact[question]
-
-    def right(self, question: Question) -> list["Target"]:
-        """The answer, and then each that the author also accepts."""
-        others = (self.target(question, key, self.variant.evaluation) for key in question.also_accept)
-        return [self.exact(question), *others]
-
-    def targets(self, question: Question, key: str, evaluations: Iterable[Evaluation]) -> Iterator["Target"]:
-        """One for each value that the quantity takes in them."""
-        seen = set()
-        for evaluation in evaluations:
-            with suppress(Undefined):
-                if evaluation.value(key) not in seen:
-                    seen.add(evaluation.value(key))
-                    yield self.target(question, key, evaluation)
-
-    def target(self, question: Question, key: str, evaluation: Evaluation) -> "Target":
-        """Raises Undefined where the quantity has no value."""
-        decimals = self.variant.decimals(question)
-        centre = evaluation.value(key)
-        allowed = question.tolerance.around(centre) if question.tolerance and question.kind == "number" else None
-        return Target(key, centre, decimals, allowed, lambda pieces: self._reach(evaluation, decimals, pieces))
-
-
-class Target:
-    def __init__(
-        self, key: str, centre: Number, decimals: int, tolerance: Number | None, reach: Callable[[int], Reach]
-    ) -> None:
-        self._key, self.centre, self._decimals, self._tolerance, self._reach = (
-            key,
-            centre,
-            decimals,
-            tolerance,
-            reach,
-        )
-
-    def _widened(self, reach: Callable[[], Reach], pieces: int) -> Span:
-        centre, decimals = self.centre, self._decimals
-        if self._tolerance is not None:
-            on_key = round_to(centre, decimals)
-            return merged([(centre - self._tolerance, centre + self._tolerance), (on_key, on_key)], 1)
-        half, cut = unit(decimals) / 2, cut_to(centre, decimals)
-        reached = reach().span(self._key)
-        span = [(low - half, high + half) for low, high in reached]
-        if reach().routes and reached[0][0] != reached[-1][1]:
-            # Someone who keeps one more place throughout rounds the result twice.
-            twice = [(end, round_to(round_to(end, decimals + 1), decimals)) for piece in reached for end in piece]
-            span += [(min(pair), max(pair)) for pair in twice]
-        return merged([*span, (min(cut, centre), max(cut, centre))], pieces)
+        self._by_mistake: dict[Mistake, Candidates] = {}
+        self._bounds: dict[tuple[Rounding, Rank, Mistake | None], RoundingBounds] = {}
+        self._methods: dict[Question, list[WrongMethod]] = {}
+        self._reached: dict[tuple[Question, Precision], list[Target]] = {}
+        self._accepted: dict[Question, list[Target]] = {}
 
     @cached_property
-    def printed(self) -> Interval:
-        """The range by the key's own route."""
-        return self._widened(lambda: self._reach(1).printed_route, 1)[0]
+    def precision(self) -> Precision:
+        """The sheet's digits, in as many routes as they keep within the limit."""
+        numbers = [each for each in self.variant.problem.questions if each.kind == "number"]
+        for routes in (Rank.FRAGILE, Rank.SHORTCUT, Rank.USUAL):
+            precision = Precision(self.variant.carry or 0, routes)
+            if all(self.reached(each, precision)[0].is_within_limit for each in numbers):
+                return precision
+        return Precision(self.variant.carry or 0, Rank.PRINTED)
 
     @cached_property
-    def outer(self) -> Interval:
-        """Nothing outside this is accepted."""
-        return self._widened(lambda: self._reach(1), 1)[0]
+    def candidates(self) -> Candidates:
+        """Work may start from the values that the text shows rounded."""
+        found = Candidates(Ways(self.variant.evaluation))
+        for place, (step, value) in enumerate(self.variant.shown, 1):
+            found = found.given(Given(step, value, LOOKED_UP << place))
+        return found
 
-    @cached_property
-    def accepted(self) -> Span:
-        return merged([self.printed, *self._widened(lambda: self._reach(_FINE_PIECES), _FINE_PIECES)], _FINE_PIECES)
+    def candidates_by(self, mistake: Mistake | OwnMistake) -> Candidates:
+        if isinstance(mistake, OwnMistake):
+            return self.candidates
+        if mistake not in self._by_mistake:
+            self._by_mistake[mistake] = Candidates(Ways(self.variant.evaluation.overriding(mistake.formulas), mistake))
+        return self._by_mistake[mistake]
 
-    def printed_ends(self) -> tuple[str, str]:
-        """Rounded inward, so that both are accepted."""
-        places = self._decimals + 1
-        if self._tolerance is not None:
-            needed = [exact_decimals(end, places + 2) for end in self.printed]
-            places = max(self._decimals, *(places + 2 if each is None else each for each in needed))
-        low, high = self.printed
-        low = max(low, 0) if self.centre >= 0 and self._is_never_negative() else low
-        return fixed(ceil_to(low, places), places), fixed(floor_to(high, places), places)
+    def bounds(self, question: Question, precision: Precision, mistake: Mistake | None = None) -> RoundingBounds:
+        carry, routes = precision
+        rounding = to_digits(carry) if carry else to_decimals(self.variant.working_decimals(question))
+        if (rounding, routes, mistake) not in self._bounds:
+            ways = (self.candidates_by(mistake) if mistake else self.candidates).ways
+            unchanged = self.bounds(question, precision) if mistake else None
+            self._bounds[rounding, routes, mistake] = RoundingBounds(ways, rounding, routes, unchanged)
+        return self._bounds[rounding, routes, mistake]
 
-    def _is_never_negative(self) -> bool:
-        least = self._reach(1).evaluation.working.quantities[self._key].low
-        return isinstance(least, Num) and least.value == 0
+    def target(
+        self, question: Question, found: Candidate, precision: Precision, method: WrongMethod | None = None
+    ) -> Target:
+        mistake = method.mistake if method and isinstance(method.mistake, Mistake) else None
+        value, error = found.bounded if question.tolerance else self.bounds(question, precision, mistake).of(found)
+        if precision.carry:  # the last step may be rounded like any other
+            value, error = to_digits(precision.carry).of_step((value, error))
+        if error or found.rests_on:
+            error = min(error + abs(value) * FLOAT_NOISE, LARGEST)
+        if found.rests_on:
+            return Target.around(Number(f"{value:.13g}"), Number(error), self.variant, question)
+        exact = method.value if method else self.variant.evaluation.value(found.step)
+        return Target.around(exact, Number(error), self.variant, question, may_be_cut=True)
 
-    def meets(self, low: Number, high: Number) -> bool:
-        """The cheap tests come first: most answers are plainly right or plainly wrong."""
-        if low <= round_to(self.centre, self._decimals) <= high:
-            return True
-        if self._tolerance is None and low == high and abs(low - self.centre) * 2 <= unit(self._decimals):
-            return True
-        if high < self.outer[0] or low > self.outer[1]:
-            return False
-        if low <= self.printed[1] and self.printed[0] <= high:
-            return True
-        return any(low <= end and start <= high for start, end in self.accepted)
+    def right(self, question: Question) -> list[Candidate]:
+        """The answer, then the points that tables and the text lead to, then the same for what is also accepted."""
+        return [each for key in (question.key, *question.also_accept) for each in self.candidates.of(key)]
 
-    def holds(self, answer: Reading | Bound) -> bool:
-        if isinstance(answer, Reading):
-            return self.meets(answer.value, answer.value)
-        # Only at the end of a table is there no upper bound to give.
-        is_open = answer.high == 1 and answer.low < _BELOW[2]
-        if is_open or not {answer.low, answer.high} <= _TABLE_LEVELS:
-            return False
-        low, high = answer.low, answer.high
-        if high < 1:
-            low = max([low, *(level for level in _ABOVE if level < high)])
-        if answer.low > 0:
-            high = min([high, *(level for level in _BELOW if level > answer.low)])
-        # Not widened by the last decimal: "< 0.0001" must be true of the value itself.
-        return any(low <= end and start <= high for start, end in self._reach(1).printed_route.span(self._key))
+    def reached(self, question: Question, precision: Precision) -> list[Target]:
+        """Where right work ends up with so much rounding."""
+        if (question, precision) not in self._reached:
+            self._reached[question, precision] = [
+                self.target(question, each, precision) for each in self.right(question)
+            ]
+        return self._reached[question, precision]
 
-    def is_coarse(self, answer: Reading | Bound) -> bool:
-        """Rightly rounded, but to fewer places than asked."""
-        if isinstance(answer, Bound) or answer.places is None:
-            return False
-        if answer.places >= self._decimals or answer.significant < 2:
-            return False
-        if round_to(self.centre, answer.places) == answer.value:
-            return True
-        ends = [] if self._tolerance is not None else self._reach(1).printed_route.span(self._key)[0]
-        return bool(ends) and round_to(ends[0], answer.places) <= answer.value <= round_to(ends[1], answer.places)
+    def accepted(self, question: Question) -> list[Target]:
+        """The first is the range that the key prints."""
+        if question not in self._accepted:
+            self._accepted[question] = self.accepted_at(question, self.precision)
+        return self._accepted[question]
 
-    def overlaps(self, other: "Target") -> bool:
-        if other.outer[1] < self.outer[0] or other.outer[0] > self.outer[1]:
-            return False
-        return self.meets(*other.printed) or any(self.meets(low, high) for low, high in other.accepted)
+    def accepted_at(self, question: Question, precision: Precision) -> list[Target]:
+        targets = self.reached(question, precision)
+        if question.tolerance:
+            return targets
+        pairs = zip(self.right(question), targets, strict=True)
+        return [self._fenced(question, self.forgiving(question, found, target, precision)) for found, target in pairs]
 
-    def options(self) -> set[int]:
-        """For a choice: the options that honest rounding can lead to."""
-        low, high = self._reach(1).span(self._key)[0]
-        span = [(low, high)] if low == high else self._reach(_FINE_PIECES).span(self._key)
-        return {int(end) for piece in span for end in piece}
+    def forgiving(self, question: Question, found: Candidate, target: Target, precision: Precision) -> Target:
+        """Rounding to the asked decimals passes as far as the limit: on the key's route, if the sheet asks for more."""
+        lenient = Precision(0, Rank.PRINTED if precision.carry else Rank.SHORTCUT)
+        if precision == lenient:
+            return target
+        other = self.target(question, found, lenient)
+        return replace(target, low=min(target.low, other.low), high=max(target.high, other.high))
 
-    def leeway(self, value: Number, by_any_route: bool = True) -> Number:
-        """A generous bound on how far the range of the same steps can reach from another value."""
-        scale = max(abs(value / self.centre), 1) if self.centre else 1
-        width, printed = self.outer[1] - self.outer[0], self.printed[1] - self.printed[0]
-        return scale * (2 * width * by_any_route + 5 * min(width, 3 * printed))
+    def exact(self, question: Question) -> Target:
+        return self.accepted(question)[0]
+
+    def _fenced(self, question: Question, target: Target) -> Target:
+        """A range stops short of halfway to a wrong method's digits, and at zero if it cannot be negative."""
+        low, high, own, nudge = target.low, target.high, target.digits, unit(target.decimals + 2)
+        rightly_rounded = target.centre, round_to(target.centre, target.decimals + 1)
+        for method in self.wrong_methods(question):
+            halfway = (own + round_to(method.value, target.decimals)) / 2
+            if halfway > own:
+                high = min(high, max(halfway - nudge, *rightly_rounded))
+            elif halfway < own:
+                low = max(low, min(halfway + nudge, *rightly_rounded))
+        if low < 0 <= target.centre and self.variant.working.quantities[question.key].low == Num(ZERO):
+            return replace(target, low=ZERO, high=high, reached=(max(target.reached[0], ZERO), target.reached[1]))
+        return replace(target, low=low, high=high)
+
+    def wrong_methods(self, question: Question) -> list[WrongMethod]:
+        """The author's own come first, so that their words win where the values are the same."""
+        if question not in self._methods:
+            found = self._methods[question] = []
+            mistakes: list[Mistake | OwnMistake] = [*question.mistakes, *bearing_on(self.variant.working, question.key)]
+            for mistake in mistakes:
+                key = mistake.key if isinstance(mistake, OwnMistake) else question.key
+                with suppress(Undefined):
+                    found.append(WrongMethod(mistake, key, self.candidates_by(mistake).exact.value(key)))
+        return self._methods[question]
+
+    def wrong(self, question: Question, method: WrongMethod, precision: Precision) -> list[Target]:
+        """Where a wrong method ends up with so much rounding."""
+        found = self.candidates_by(method.mistake).of(method.key)
+        return [self.target(question, each, precision, method) for each in found]
+
+    def options(self, question: Question, precision: Precision) -> set[int]:
+        """For a choice: the right option, and any other that honest rounding or a table leads to."""
+        reached = self.options_from(question, precision, self.candidates)
+        return {int(self.variant.answer(question)), *(number for number, _ in reached)}
+
+    def options_from(
+        self, question: Question, precision: Precision, candidates: Candidates
+    ) -> Iterator[tuple[int, int]]:
+        """The number of each option whose condition can be the first to hold, with what that rests on."""
+        formula, rests_on = self.variant.working.quantities[question.key].formula, 0
+        bounds = self.bounds(question, precision)
+        while isinstance(formula, Call):
+            test, number, formula = formula.arguments
+            assert isinstance(number, Num)
+            tried = sorted(candidates.of_condition(test), key=lambda each: candidates.cost(each.rests_on))
+            holding = next((each for each in tried if each.bounded[0] or bounds.of(each)[1]), None)
+            failing = next((each for each in tried if not each.bounded[0] or bounds.of(each)[1]), None)
+            if holding:
+                yield int(number.value), rests_on | holding.rests_on
+            if not failing:
+                return
+            rests_on |= failing.rests_on
+        if isinstance(formula, Num) and formula.value:
+            yield int(formula.value), rests_on

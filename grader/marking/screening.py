@@ -10,9 +10,8 @@ from itertools import islice
 
 from grader.formula.numbers import Undefined, subtract
 from grader.formula.time_limit import TooSlow, limited
-from grader.marking.mistakes import ROUNDING, Clash, WrongMethods, clashes
+from grader.marking.precision import ROUNDING, Clash, required_carry, unavoidable_clashes
 from grader.marking.ranges import Ranges
-from grader.phrases import Phrases
 from grader.spec.draws import size_of
 from grader.spec.model import Problem
 from grader.spec.source import Fault, SpecError
@@ -88,25 +87,37 @@ class Screen:
         """The first draw that passes, or else the one with the fewest clashes. `taken` holds classmates' data."""
         if not self.problem.recipe.is_random:
             return _fixed(self)
-        best, screened = None, 0
+        tried: list[tuple[int, Ranges, set[Clash]]] = []
         for repeats, (attempt, variant) in enumerate(self.candidates(student, issue)):
             if taken and as_json(variant.data) in taken:
                 if repeats > _MAX_REPEATS:
                     break
                 continue
-            unmet = list(clashes(Ranges(variant), self.skipped))
-            if best is None or len(unmet) < len(best.unmet):
-                best = Screened(variant, attempt, unmet)
-            screened += 1
-            if not unmet or screened == _MAX_SCREENED:
+            ranges = Ranges(variant)
+            tried.append((attempt, ranges, _clashes(ranges)))
+            if tried[-1][2] <= self.skipped or len(tried) == _MAX_SCREENED:
                 break
-        return best or self.issue(student, issue)
+        if not tried:
+            return self.issue(student, issue)
+        attempt, ranges, clashes = min(tried, key=lambda each: len(each[2] - self.skipped))
+        return Screened(_with_carry(ranges, clashes), attempt, sorted(clashes - self.skipped))
 
 
 @lru_cache(maxsize=256)
 def _fixed(screen: Screen) -> Screened:
-    _, variant = next(screen.candidates("", 1))
-    return Screened(variant, 1, [])
+    ranges = Ranges(next(screen.candidates("", 1))[1])
+    return Screened(_with_carry(ranges, _clashes(ranges)), 1, [])
+
+
+def _clashes(ranges: Ranges) -> set[Clash]:
+    with in_time(ranges.variant.problem):
+        return unavoidable_clashes(ranges)
+
+
+def _with_carry(ranges: Ranges, clashes: set[Clash]) -> Variant:
+    with in_time(ranges.variant.problem):
+        ranges.variant.carry = required_carry(ranges, clashes)
+    return ranges.variant
 
 
 @dataclass(frozen=True)
@@ -123,19 +134,17 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     sample = next(candidates)
     size = size_of(sample.data)
     variants = [sample, *islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))]
-    ranges = list(map(Ranges, variants))
-    found = [list(clashes(each)) for each in ranges]
-    counts = Counter(clash for each in found for clash in set(each))
+    counts = Counter(clash for each in variants for clash in _clashes(Ranges(each)))
     skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
-    warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in ranges[:5])]
+    warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in variants[:5])]
     return Pilot(Screen(seed, problem, skipped), warnings, sample)
 
 
-def _is_harmless(ranges: Ranges, clash: Clash) -> bool:
+def _is_harmless(variant: Variant, clash: Clash) -> bool:
     """Swapping x and y leaves R² exactly as it is, so there is nothing to tell apart."""
-    question = next(each for each in ranges.variant.problem.questions if each.id == clash[0])
-    methods = [method for method in WrongMethods(ranges, Phrases()).of(question) if method.name == clash[1]]
-    return bool(methods) and not subtract(methods[0].target.centre, ranges.exact(question).centre)
+    question = next(each for each in variant.problem.questions if each.id == clash[0])
+    values = [method.value for method in Ranges(variant).wrong_methods(question) if method.mistake.name == clash[1]]
+    return bool(values) and not subtract(values[0], variant.answer(question))
 
 
 def described(problem: Problem, found: Collection[Clash]) -> str:

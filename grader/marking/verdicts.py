@@ -1,46 +1,26 @@
 """Marking one student's answers to one problem."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
 
-from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed, unit
+from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed
 from grader.formula.plain import plain
+from grader.formula.time_limit import limited
 from grader.marking import typed
-from grader.marking.follow import Earlier, as_earlier, continuations
+from grader.marking.follow import EarlierAnswers
 from grader.marking.formulas import Samples, read_formula
-from grader.marking.mistakes import WrongMethods
-from grader.marking.ranges import Ranges, Target
-from grader.marking.typed import Bound, Reading
+from grader.marking.judgement import VERDICTS, Judgement, Verdict
+from grader.marking.numbers import NumberJudge
+from grader.marking.ranges import Ranges
 from grader.phrases import Phrases
 from grader.spec.model import Question
 from grader.spec.variant import Variant
 from grader.working.display import symbolic
 
-Verdict = Literal[
-    "correct", "follow_through", "imprecise", "mistake", "wrong", "blank", "unreadable", "pending", "by_hand"
-]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-_FEW_OUTCOMES = 7
+__all__ = ["VERDICTS", "Judgement", "Marker", "Verdict"]
 
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    verdict: Verdict
-    credit: Number = ZERO
-    note: str = ""
-    read_as: str = ""
-    value: Number | None = None
-    mistake: str = ""  # the wrong method's name
-
-    @property
-    def rank(self) -> tuple[Number, int]:
-        """Where several verdicts apply, the one worth most wins, and then the earlier."""
-        return self.credit, -VERDICTS.index(self.verdict)
-
-
-def _rests_on_bare_one(used: tuple[Earlier, ...]) -> bool:
-    return any(each.is_bare_one and not each.is_correct for each in used)
+_log = logging.getLogger("grader")
 
 
 class Marker:
@@ -48,155 +28,104 @@ class Marker:
         """`labels` gives the printed label of each question by name, for the notes."""
         self._variant, self._say, self._labels = variant, say, labels
         self.ranges = Ranges(variant)
-        self._wrong_methods = WrongMethods(self.ranges, say)
+        self.numbers = NumberJudge(self.ranges, say)
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Judgement]:
-        """Answers and judgements are by question id."""
-        earlier: list[Earlier] = []
-        judgements = {}
+        """Answers and judgements are by question id. A fault of ours, or a time-out, costs no mark."""
+        earlier, judged = EarlierAnswers(self._variant, self._say, self._labels), dict[Question, Judgement]()
         for question in self._variant.problem.questions:
-            judgement = judgements[question.id] = self._judge(question, answers.get(question.id, ""), earlier)
-            if judgement.value is not None:
-                usable = as_earlier(self._variant, question, judgement.value, judgement.verdict, answers[question.id])
-                earlier += [usable] if usable else []
-        return judgements
+            try:
+                with limited():
+                    judgement = self._judge(question, answers.get(question.id, ""), earlier)
+                    if judgement.verdict == "correct" or not self._is_filler(question, answers):
+                        earlier.add(question, judgement)
+            except Exception:
+                _log.exception("%s could not be marked.", question.name)
+                judgement = self._failed()
+            # It may follow from an answer that could not be marked.
+            is_in_doubt = judgement.verdict == "wrong" and any(each.is_fault for each in judged.values())
+            judged[question] = self._failed() if is_in_doubt else judgement
+        return {question.id: each for question, each in self._without_inventions(judged).items()}
 
-    def _judge(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement:
+    def _failed(self) -> Judgement:
+        note = self._say("This answer could not be marked, so a person will look at it.")
+        return Judgement("pending", note=note, is_fault=True)
+
+    def _is_filler(self, question: Question, answers: Mapping[str, str]) -> bool:
+        """The same text in the boxes of two different numbers was not worked out."""
+        variant, text = self._variant, answers.get(question.id)
+        same = [each for each in variant.problem.questions if each.kind == "number" and answers.get(each.id) == text]
+        return len({variant.answer(each) for each in same}) > 1
+
+    def _without_inventions(self, judged: dict[Question, Judgement]) -> dict[Question, Judgement]:
+        """Follow-through goes to a person unless something in the problem shows work on the student's own data."""
+        doubted = [question for question, each in judged.items() if each.may_be_invented]
+        if not doubted or any(self._shows_work(question, each) for question, each in judged.items()):
+            return judged
+        note = self._say("This follows from numbers that are far from your data's, so a person will look at it.")
+        for question in doubted:
+            judged[question] = replace(judged[question], verdict="pending", credit=ZERO, note=note, rests_on=())
+        return judged
+
+    def _shows_work(self, question: Question, judgement: Judgement) -> bool:
+        if judgement.verdict not in ("correct", "follow_through", "imprecise", "mistake") or judgement.may_be_invented:
+            return False
+        # A choice, a count and a critical value can be right without the data.
+        is_looked_up = self._variant.working.quantities[question.key].table_decimals is not None
+        return not (question.kind == "choice" or is_looked_up or self._variant.is_whole(question))
+
+    def _judge(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement:
         if question.kind == "manual":
             # Such an answer is often on paper, so an empty box is no reason for a zero.
             return Judgement("pending", note=self._say("This answer is marked by hand."))
         if typed.is_blank(text):
-            return Judgement("blank", question.credit["blank"], self._say("No answer was given."))
+            return Judgement.of(question, "blank", self._say("No answer was given."))
         read = {"number": self._number, "choice": self._choice, "formula": self._formula}[question.kind]
         note = self._say("This answer could not be read, so a person will look at it.")
         return read(question, text, earlier) or Judgement("unreadable", note=note)
 
-    def _verdict(self, question: Question, verdict: Verdict, note: str = "") -> Judgement:
-        return Judgement(verdict, question.credit[verdict], note)
-
-    def _number(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
+    def _number(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         bound = typed.read_bound(text) if question.is_p_value else None
         if bound:
-            judgement = self._best(question, bound, earlier)
-            read_as = f"{trimmed(bound.low, 6)} < p < {trimmed(bound.high, 6)}"
+            judgement = self.numbers.judge(question, bound, earlier)
+            read_as = f"{_in_full(bound.low)} < p < {_in_full(bound.high)}"
             return replace(judgement, read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
         readings = typed.read_answer(text, question.unit, self._variant.problem.names, self._say.decimal_mark == ",")
         if not readings:
             return None
-        centre = self.ranges.exact(question).centre
+        centre = self._variant.answer(question)
         readings.sort(key=lambda reading: abs(reading.value - centre))
-        judged = [(self._best(question, reading, earlier), reading.value) for reading in readings]
-        judgement, value = max(judged, key=lambda pair: pair[0].rank)
-        read_as = self._say.number(trimmed(value, min(decimals_for(value, 10, 10), 40)))
-        note = judgement.note
+        judged = [(self.numbers.judge(question, reading, earlier), reading) for reading in readings]
+        judgement, reading = max(judged, key=lambda pair: pair[0].rank)
+        read_as, note = self._say.number(_in_full(reading.value)), judgement.note
         if len(readings) > 1:
             note = f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
-        return Judgement(judgement.verdict, judgement.credit, note, read_as, value, judgement.mistake)
+        return replace(judgement, note=note, read_as=read_as, value=reading.value, places=reading.places)
 
-    def _best(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Judgement:
-        best = None
-        ceiling = max([*question.credit.values(), *(mistake.credit for mistake in question.mistakes)])
-        for judgement in self._candidates(question, answer, earlier):
-            if best is None or judgement.rank > best.rank:
-                best = judgement
-            if best.verdict in ("correct", "follow_through") and best.credit == ceiling:
-                break
-        if best:
-            return best
-        if isinstance(answer, Bound):
-            return self._verdict(
-                question, "wrong", self._say("These are not the table levels that lie next to the p-value.")
-            )
-        return self._verdict(question, "wrong", self._say("This is outside the accepted range."))
-
-    def _candidates(self, question: Question, answer: Reading | Bound, earlier: list[Earlier]) -> Iterator[Judgement]:
-        say, exact = self._say, self.ranges.exact(question)
-        coarse = say(
-            "The value is right, but has fewer than the {count} decimals that were asked for.",
-            count=self._variant.decimals(question),
-        )
-        for target in self.ranges.right(question):
-            if target.holds(answer):
-                yield self._verdict(question, "correct")
-            elif target.is_coarse(answer):
-                yield self._verdict(question, "imprecise", coarse)
-        for used, target in self._continued(question, earlier, answer):
-            # One stays one under most formulas, so it shows no work.
-            is_idle = isinstance(answer, Reading) and abs(answer.value) in (0, 1)
-            if is_idle and any(abs(each.value) == 1 and not each.is_correct for each in used):
-                continue
-            if target.holds(answer):
-                yield self._following(question, used)
-            elif target.is_coarse(answer):
-                following = self._following(question, used)
-                credit = min(following.credit, question.credit["imprecise"])
-                yield Judgement("imprecise", credit, f"{following.note} {coarse}")
-        if isinstance(answer, Bound):
-            return
-        # Where two wrong methods fit, the nearer one is the likelier.
-        for method in sorted(self._wrong_methods.of(question), key=lambda each: abs(each.target.centre - answer.value)):
-            centre = method.target.centre
-            is_near = abs(answer.value - centre) <= abs(centre) / 20 + exact.leeway(centre)
-            if is_near and centre != exact.centre and method.target.holds(answer):
-                yield Judgement("mistake", method.credit, method.message(), mistake=method.name)
-
-    def _continued(
-        self, question: Question, earlier: list[Earlier], near: Reading | Bound | None = None
-    ) -> Iterator[tuple[tuple[Earlier, ...], Target]]:
-        """What follows from earlier answers, less what is too far from `near` to be worth a range."""
-        usable = [each for each in earlier if each.is_correct or question.follows_through]
-        exact = self.ranges.exact(question)
-        for key in (question.key, *question.also_accept):
-            for used, outcomes in continuations(self._variant, question, key, usable):
-                targets = list(self.ranges.targets(question, key, outcomes))
-                if targets and isinstance(near, Reading):
-                    # The right values may happen to need no rounding where the student's own do.
-                    low, high = targets[0].printed
-                    is_thorough = len(targets) < _FEW_OUTCOMES or all(each.is_correct for each in used)
-                    slack = 5 * (high - low) + (0 if near.places is None else unit(near.places))
-                    targets = [
-                        each
-                        for each in targets
-                        if abs(near.value - each.centre) <= exact.leeway(each.centre, is_thorough) + slack
-                    ]
-                yield from ((used, target) for target in targets)
-
-    def _following(self, question: Question, used: tuple[Earlier, ...]) -> Judgement:
-        named = [each for each in used if not each.is_correct] or used
-        labels = ", ".join(sorted(self._labels.get(each.question.name, each.question.id) for each in named))
-        note = self._say("This follows from your answer to {questions}.", questions=labels)
-        return self._verdict(question, "correct" if named is used else "follow_through", note)
-
-    def _choice(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
-        number = typed.read_choice(text, question.choices)
+    def _choice(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
+        number, ranges = typed.read_choice(text, question.choices), self.ranges
         if number is None:
             return None
-        exact = self.ranges.exact(question)
-        if number == exact.centre or number in exact.options():
-            judgement = self._verdict(question, "correct")
+        if number == self._variant.answer(question) or number in ranges.options(question, ranges.precision):
+            judgement: Judgement | None = Judgement.of(question, "correct")
         else:
-            following = (
-                self._following(question, used)
-                for used, target in self._continued(question, earlier)
-                # Or a 1 typed in every box would make one option safe to pick.
-                if not _rests_on_bare_one(used) and number in target.options()
-            )
-            wrong = self._verdict(question, "wrong", self._say("This is not the right option."))
-            judgement = next(following, wrong)
-        return replace(judgement, read_as=question.choices[number - 1])
+            reached = dict(ranges.options_from(question, ranges.precision, earlier.added_to(ranges.candidates)))
+            judgement = earlier.credit(question, reached.get(number, 0))
+        wrong = Judgement.of(question, "wrong", self._say("This is not the right option."))
+        return replace(judgement or wrong, read_as=question.choices[number - 1])
 
-    def _formula(self, question: Question, text: str, earlier: list[Earlier]) -> Judgement | None:
+    def _formula(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         formula = read_formula(text, self._variant, question)
         if formula is None:
             return None
         working, samples = self._variant.problem.working, Samples(self._variant, question)
         read_as = plain(symbolic(working, formula))
         if samples.agree(formula):
-            return replace(self._verdict(question, "correct"), read_as=read_as)
-        judgement = self._verdict(question, "wrong", self._say("This formula does not give the right values."))
+            return replace(Judgement.of(question, "correct"), read_as=read_as)
+        judgement = Judgement.of(question, "wrong", self._say("This formula does not give the right values."))
         for mistake in working.mistakes:
             if samples.agree(formula, mistake.formulas):
-                judgement = replace(self._verdict(question, "mistake", mistake.message), mistake=mistake.name)
+                judgement = replace(Judgement.of(question, "mistake", mistake.message), mistake=mistake.name)
                 break
         if not formula.names:  # a constant is no estimator to carry forward
             return replace(judgement, read_as=read_as)
@@ -204,3 +133,7 @@ class Marker:
             return replace(judgement, read_as=read_as, value=formula.evaluate(self._variant.evaluation))
         except Undefined:
             return replace(judgement, read_as=read_as)
+
+
+def _in_full(value: Number) -> str:
+    return trimmed(value, min(decimals_for(value, 10, 10), 40))

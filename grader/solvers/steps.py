@@ -11,7 +11,7 @@ from grader.formula.tree import CONSTANTS, Expr, Name, Num, Root
 from grader.formula.values import Kind
 from grader.phrases import Phrases
 from grader.working.display import Display
-from grader.working.graph import Condition, Derivation, KeyFigure, Mistake, Quantity, Route, Working
+from grader.working.graph import Condition, Derivation, KeyFigure, Mistake, Quantity, Rank, Route, Working
 
 
 class SolveError(Exception):
@@ -84,7 +84,9 @@ class Steps:
         why: str = "",
         *,
         also: Sequence[str | Expr] = (),
-        rarely: Sequence[str] = (),
+        shortcuts: Sequence[str] = (),
+        fragile: Sequence[str] = (),
+        conventions: Sequence[str] = (),
         from_typed: Mapping[str, str] = {},
         low: str | None = None,
         high: str | None = None,
@@ -98,12 +100,15 @@ class Steps:
     ) -> None:
         """A quantity without a `label` cannot be named in a spec.
 
-        `also` lists other routes, and `rarely` rare ones; one that names a quantity which does not exist is dropped.
+        `also`, `shortcuts`, `fragile` and `conventions` list other routes (see Route and Rank); one that names a
+        quantity which does not exist is dropped.
         `from_typed` maps a route to the names (separated by spaces) that a student must have typed for it to count.
         `needs` maps a condition to the cause that is reported when it fails.
         """
         routes = [Route(self.formula(route)) for route in also]
-        routes += [Route(self.formula(route), is_rare=True) for route in rarely]
+        routes += [Route(self.formula(route), rank=Rank.SHORTCUT) for route in shortcuts]
+        routes += [Route(self.formula(route), rank=Rank.FRAGILE) for route in fragile]
+        routes += [Route(self.formula(route), is_convention=True) for route in conventions]
         for route, typed in from_typed.items():
             routes.append(Route(self.formula(route), frozenset(map(self.key, typed.split()))))
         limits = [None if limit is None else self.formula(limit) for limit in (low, high)]

@@ -27,6 +27,7 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class OwnMistake:
+    name: str  # its message, less the values
     key: str
     message: Template
     credit: Number

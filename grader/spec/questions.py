@@ -9,6 +9,7 @@ from grader.formula.functions import AREAS
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import HALF, ONE, ZERO, Number
 from grader.formula.parser import MAX_DEPTH, FormulaError, read_number
+from grader.formula.plain import plain_markdown
 from grader.formula.tree import CONSTANTS, Call, Expr, Name, Num, Root
 from grader.phrases import Phrases
 from grader.spec.data import is_name
@@ -162,9 +163,9 @@ class QuestionReader:
             key = self._other(spot[place]["value"], keys, written.value)
             message = self._names.template(spot[place]["message"], written.message)
             if key:
-                mistakes.append(
-                    OwnMistake(key, message, credit if written.credit is None else Number(str(written.credit)))
-                )
+                name = plain_markdown(re.sub(r"\{[{%].*?[}%]\}", "…", message.source))
+                share = credit if written.credit is None else Number(str(written.credit))
+                mistakes.append(OwnMistake(name, key, message, share))
         return tuple(mistakes)
 
     def _prompt(self, keys: QuestionKeys, kind: QuestionKind, key: str) -> Template:

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 
-from grader.formula.numbers import Number, Undefined, decimals_for, fixed
+from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, fixed, magnitude, unit
 from grader.formula.parser import as_typed
-from grader.formula.values import Value
+from grader.formula.values import Value, entries
 from grader.phrases import Phrases
 from grader.spec.model import Problem, Question
 from grader.spec.wording import Wording
 from grader.working.evaluation import Evaluation
+from grader.working.whole import whole_if
 
 DEFAULT_DECIMALS, P_VALUE_DECIMALS, _MOST_DECIMALS = 3, 4, 30
+_ENOUGH_DIGITS = 6  # by default, a large answer is asked to no more significant digits than software prints
 
 
 def as_json(data: Mapping[str, Value]) -> str:
@@ -30,9 +33,11 @@ class Variant:
     ) -> None:
         """`asked` holds the decimals that an issued sheet asked for, by question id.
 
-        `carry` is the number of significant digits that the sheet tells students to keep, if it does.
+        `carry` is the number of significant digits that the sheet tells students to keep. It is 0 where the asked
+        decimals are enough, and None where the sheet says nothing although they may not be.
         """
         self.problem, self.data, self.carry = problem, data, carry
+        self.working = problem.working
         self.evaluation = Evaluation(problem.working, data)
         self._asked = dict(asked)
 
@@ -65,7 +70,36 @@ class Variant:
             return P_VALUE_DECIMALS
         if question.kind in ("choice", "manual"):
             return DEFAULT_DECIMALS
-        return min(decimals_for(self.answer(question), DEFAULT_DECIMALS), _MOST_DECIMALS)
+        if self.is_whole(question):
+            return 0
+        answer = self.answer(question)
+        fewer = max(0, _ENOUGH_DIGITS - 1 - magnitude(answer))
+        return min(decimals_for(answer, DEFAULT_DECIMALS), fewer, _MOST_DECIMALS)
+
+    def is_whole(self, question: Question) -> bool:
+        """By how it is worked out, so that the sheet never gives away a mean that happens to be 5."""
+        needed = whole_if(self.working, question.key)
+        return needed is not None and all(
+            each.denominator == 1 for name in needed for each in entries(self.evaluation.value(name))
+        )
+
+    def working_decimals(self, question: Question) -> int:
+        """What a student may round steps to, where the sheet does not say. A count or a choice is no guide to that."""
+        is_guide = question.kind == "number" and not self.is_whole(question)
+        return self.decimals(question) if is_guide else max(self.decimals(question), DEFAULT_DECIMALS)
+
+    @cached_property
+    def finest_decimals(self) -> int:
+        return max(map(self.working_decimals, self.problem.questions))
+
+    def last_place(self, question: Question) -> Number:
+        """One in the last digit that must be right. A count has none to spare."""
+        if self.is_whole(question):
+            return ZERO
+        asked = unit(self.decimals(question))
+        if question.decimals is not None:
+            return asked
+        return max(asked, unit(_ENOUGH_DIGITS - 1 - magnitude(self.answer(question))))
 
     def key_text(self, question: Question) -> str:
         """The answer as a student would type it. A manual question has none."""
@@ -85,3 +119,18 @@ class Variant:
             if template.calculates or not template.names <= self.data.keys():
                 wording.blocks(template)
         return wording.printed
+
+    @cached_property
+    def shown(self) -> list[tuple[str, Value]]:
+        """Steps that the sheet shows rounded, with their values as it shows them."""
+        found: list[tuple[str, Value]] = []
+        for step in self.working.quantities.values() if self.printed else ():
+            if step.is_alias or step.kind == "matrix":
+                continue
+            with suppress(Undefined):
+                value = self.evaluation.value(step.name)
+                if step.kind == "number":
+                    found += [(step.name, each) for each in self.printed.get(value, ())]
+                elif any(each in self.printed for each in value):
+                    found.append((step.name, tuple(self.printed.get(each, [each])[0] for each in value)))
+        return found

@@ -10,13 +10,13 @@ from grader.content import Block, Plot, Prose, Table
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined, trimmed
 from grader.formula.tree import Name
+from grader.formula.values import MAX_BY_HAND
 from grader.phrases import Phrases
 from grader.spec.figures import Figure, Figures, computed, given
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.template import Template
 from grader.spec.text_grammar import BLOCKS
-from grader.working.corners import MAX_BY_HAND
 from grader.working.evaluation import Evaluation
 
 # Values are bracketed until it is known whether they stand in maths or in prose.

@@ -13,7 +13,7 @@ from grader.formula.numbers import ONE, ZERO
 from grader.formula.parser import parse
 from grader.formula.tree import Call, Expr, Name, Num
 from grader.phrases import Phrases
-from grader.working.graph import Mistake, Quantity, Route, Working
+from grader.working.graph import Entry, Mistake, Quantity, Rank, Route, Working
 
 _SUMMARIES = ("mean", "var", "sd")
 
@@ -86,7 +86,7 @@ class Authored:
         size = self._step(parse("count(x)").bind(names), "n", is_exact=True, is_silent=True)
         formula = parse(text.replace("count(x)", "n")).bind({**names, "n": size})
         low, high = (parse(limit).bind(names) if limit else None for limit in limits)
-        others = tuple(Route(parse(route).bind(names)) for route in routes)
+        others = tuple(Route(parse(route).bind(names), rank=Rank.SHORTCUT) for route in routes)
         return self._step(formula, symbol, routes=others, low=low, high=high, is_summary=True)
 
     def _entry(self, column: Expr, place: Expr) -> Expr:
@@ -112,7 +112,8 @@ class Authored:
                     formulas: Mapping[str, Expr] = {name: self._entry(mistake.formulas[quantity.name], place)}
                     working.mistakes[number] = Mistake(mistake.name, mistake.message, {**mistake.formulas, **formulas})
             symbol = at_place(quantity.symbol, index)
-            self._keep(replace(quantity, name=name, formula=formula, kind="number", symbol=symbol, routes=routes))
+            entry = replace(quantity, name=name, formula=formula, kind="number", symbol=symbol, routes=routes)
+            self._keep(replace(entry, entry_of=Entry(quantity.name, place)))
         return Name(name)
 
     def _area(self, call: Call) -> Name:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,16 +16,32 @@ if TYPE_CHECKING:
     from grader.working.display import Display
 
 
+class Rank(IntEnum):
+    """How much a route magnifies rounding. A sheet may have to forbid rounding from some rank on."""
+
+    PRINTED = 0
+    USUAL = 1
+    SHORTCUT = 2  # it subtracts large sums, as Σx² - n·x̄² does
+    FRAGILE = 3  # it does so with estimates in them, as Σy² - b₀Σy - b₁Σxy does
+
+
 @dataclass(frozen=True)
 class Route:
     """Another way to a quantity. Some count only from answers that were `typed`.
 
-    A rare one is left out where its rounding errors would fill so wide a range that any guess passed.
+    A convention gives another value, which is right too.
     """
 
     formula: Expr
     typed: frozenset[str] = frozenset()
-    is_rare: bool = False
+    rank: Rank = Rank.USUAL
+    is_convention: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    column: str
+    place: Expr
 
 
 @dataclass(frozen=True)
@@ -60,10 +77,7 @@ class Quantity:
     is_p_value: bool = False
     is_silent: bool = False  # the key prints no step for it
     is_summary: bool = False  # a formula answer may name it
-
-    @cached_property
-    def printed_route(self) -> Route:
-        return Route(self.formula)
+    entry_of: Entry | None = None
 
     @cached_property
     def is_alias(self) -> bool:
@@ -107,7 +121,7 @@ class Working:
     conventions_of: dict[str, str] = field(default_factory=dict)  # stated only if an answer rests on that step
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
-    _upstream: dict[tuple[str, frozenset[str]], frozenset[str]] = field(default_factory=dict)
+    _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def kind_of(self, formula: Expr) -> Kind:
         return kind_of(formula, {name: self.kind(name) for name in formula.names})
@@ -157,18 +171,31 @@ class Working:
     def is_later(self, name: str, than: str) -> bool:
         return self.order[name] > self.order[than]
 
-    def opening(self, name: str) -> frozenset[str]:
-        """The quantities whose typed answers open a further route to this one, or to an alias of it."""
-        return self._inputs.get(self.origin(name), self._inputs[name])[1]
+    @cached_property
+    def opened_by(self) -> dict[str, frozenset[str]]:
+        """For each quantity, the steps with a route from it that is fragile, or counts only from typed answers."""
+        opened: dict[str, frozenset[str]] = {}
+        for name, quantity in self.quantities.items():
+            for route in quantity.routes:
+                for each in route.formula.names if route.rank == Rank.FRAGILE else route.typed:
+                    opened[each] = opened.get(each, frozenset()) | {name}
+        return opened
 
-    def shortcuts(self, name: str) -> list[tuple[str, frozenset[str]]]:
-        """Steps on the way to this one, each with earlier quantities whose typed answers open a route to it."""
-        return [
-            (step, route.typed)
-            for step in sorted(self.upstream(name) & self.quantities.keys() - {self.origin(name)})
-            for route in self.quantities[step].routes
-            if route.typed and all(self.is_later(step, each) for each in route.typed)
-        ]
+    @cached_property
+    def looked_up(self) -> frozenset[str]:
+        """The quantities that have several right values, by tables or by conventions."""
+        steps = self.quantities.values()
+        return frozenset(
+            each.name
+            for each in steps
+            if each.table_decimals is not None or any(route.is_convention for route in each.routes)
+        )
+
+    @cached_property
+    def never_rounded(self) -> frozenset[str]:
+        """Data, counts and constants, by any of their names."""
+        exact = {*self.data, *(name for name, each in self.quantities.items() if each.is_exact)}
+        return frozenset(exact | {name for name in self.quantities if self.origin(name) in exact})
 
     def downstream(self, changed: frozenset[str]) -> frozenset[str]:
         """All that may differ when these are replaced."""
@@ -180,13 +207,13 @@ class Working:
             self._downstream[changed] = frozenset(reached)
         return self._downstream[changed]
 
-    def upstream(self, name: str, stop_at: frozenset[str] = frozenset()) -> frozenset[str]:
-        """All that can bear on a quantity by any route, looking no further than `stop_at`."""
-        if (name, stop_at) not in self._upstream:
+    def upstream(self, name: str) -> frozenset[str]:
+        """All that can bear on a quantity by any route."""
+        if name not in self._upstream:
             reached, ahead = {name}, set[str]()
             for each, (always, typed) in reversed(self._inputs.items()):
-                if each in reached and each not in stop_at:
+                if each in reached:
                     reached |= always
                     ahead |= typed
-            self._upstream[name, stop_at] = frozenset(reached | ahead)
-        return self._upstream[name, stop_at]
+            self._upstream[name] = frozenset(reached | ahead)
+        return self._upstream[name]

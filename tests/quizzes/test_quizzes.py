@@ -6,12 +6,12 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from grader.marking.mistakes import WrongMethods
 from PIL import Image
 
 import grader
 from grader.api.opening import open_assignment
 from grader.formula.numbers import Number, fixed
-from grader.marking.mistakes import WrongMethods
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
 from grader.spec.variant import Variant

@@ -3,6 +3,7 @@
 Nothing here or in the pages worked from it uses grader's formulas, graph or arithmetic.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 
 
@@ -21,6 +22,10 @@ class Book:
 
     def routes(self, name):
         return self.steps[name].split(" | ")
+
+    def is_shortcut(self, route):
+        """Whether it subtracts from a raw sum of squares or products."""
+        return re.search(r"(sum_(xx|yy|xy)|raw2|total\(\w \* \w\)|sum\(logs\*\*2\)).* - ", route) is not None
 
     def origin(self, name):
         """A student who has written down mu_hat has written down xbar."""

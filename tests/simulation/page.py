@@ -9,7 +9,7 @@ from scipy import special
 
 from tests.simulation import software
 
-# For each habit, the decimals beyond those asked that a step may keep. None is no rounding at all.
+# For each habit, the digits beyond those that the sheet asks for that a step may keep. None is no rounding at all.
 HABITS = {
     "exact": [None],
     "as asked": [0],
@@ -24,6 +24,8 @@ class Stuck(Exception):
 
 
 def rounded(value, places):
+    if value.adjusted() + places > 25:  # beyond the digits that Decimal holds
+        return value
     return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 
@@ -31,6 +33,10 @@ def shortened(value, places):
     """Rounded, but never to fewer than three significant digits."""
     value = Decimal(value)
     return rounded(value, max(places, 2 - value.adjusted())) if value else value
+
+
+def significant(value, digits):
+    return rounded(value, digits - 1 - value.adjusted()) if value else value
 
 
 def _entrywise(function):
@@ -62,13 +68,14 @@ def _compiled(route):
 class Page:
     """`known` holds earlier answers that are carried forward. `wrong` replaces steps by a wrong method."""
 
-    def __init__(self, book, printed, decimals, chance, habit="exact", any_route=False, known=(), wrong=None):
-        self._book, self._printed, self._decimals, self._chance = book, printed, decimals, chance
+    def __init__(self, sheet, decimals, chance, habit="exact", any_route=False, known=(), wrong=None):
+        self._sheet, self._book, self._printed = sheet, sheet.book, sheet.printed
+        self._decimals, self._chance = decimals, chance
         self._habit, self._any_route, self._wrong = habit, any_route, wrong or {}
         self._values, self._open = dict(known), set()
         self.written = [f"{name} = {value} (carried)" for name, value in self._values.items()]
         self._tools = _FUNCTIONS | {
-            "printed": SimpleNamespace(**printed),
+            "printed": SimpleNamespace(**sheet.printed),
             "sum": lambda terms: sum(self._rounded(terms)),
             "t_table": partial(self._critical_value, special.stdtrit),
             "f_table": partial(self._critical_value, special.fdtri),
@@ -89,7 +96,7 @@ class Page:
         if name not in self._values:
             value = self._work(name)
             self._values[name] = value if name in self._book.unrounded else self._rounded(value)
-            self.written[-1] += f" -> {self._values[name]}"
+            self.written[-1] += f" -> {' '.join(map(str, numpy.ravel(self._values[name])))}"
         return self._values[name]
 
     def _work(self, name):
@@ -102,7 +109,9 @@ class Page:
         try:
             for route in routes:
                 try:
-                    value = eval(_compiled(route), {"__builtins__": {}}, self)
+                    is_forbidden = self._sheet.warns_of_shortcuts and self._book.is_shortcut(route)
+                    page = Page(self._sheet, 0, self._chance, wrong=self._wrong) if is_forbidden else self
+                    value = eval(_compiled(route), {"__builtins__": {}}, page)
                 except (Stuck, AttributeError):
                     continue
                 self.written.append(f"{name} = {route}")
@@ -115,6 +124,8 @@ class Page:
         extra = self._chance.choice(HABITS[self._habit])
         if extra is None:
             return value
+        if self._sheet.carry:
+            return _entrywise(partial(significant, digits=self._sheet.carry + extra))(value)
         return _entrywise(partial(shortened, places=self._decimals + extra))(value)
 
     def _uses_tables(self):

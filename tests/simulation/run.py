@@ -12,16 +12,21 @@ from functools import cache
 import numpy
 
 from grader.exchange.sources import Sources
+from grader.marking.ranges import Ranges
 from grader.marking.screening import pilot
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS
+from grader.working.graph import Rank
 from tests.simulation import students
+from tests.simulation.generator import generated
+from tests.simulation.page import rounded
 from tests.simulation.shelf import BOOKS
+from tests.support import load_text, spec_text
 
-HONEST_PER_VARIANT, WRONG_PER_VARIANT = 4, 4
-_ZERO, _ONE, _HUGE = Decimal(0), Decimal(1), Decimal(10**9)
-INVENTED = {"0": [_ZERO], "1": [_ONE], "10^9": [_HUGE], "a mix": [_ZERO, _ONE, _HUGE]}
+HONEST_PER_VARIANT, WRONG_PER_VARIANT = 8, 4
+HONEST, WRONG_METHOD = "honest: loses a point", "wrong method: correct"
+ALONE, AFTER = "4 to 40% off, alone: correct", "4 to 40% off, after right answers: correct"
 
 
 @cache
@@ -54,7 +59,7 @@ class Tally:
         return self
 
 
-def sheet_of(variant):
+def sheet_of(variant, book):
     """Only data that the wording names reach a student, so a sheet that omits some cannot be answered."""
     problem = variant.problem
     named = problem.text.names.union(*(question.prompt.names for question in problem.questions))
@@ -66,7 +71,8 @@ def sheet_of(variant):
         for each in problem.questions
         if each.kind != "manual"
     ]
-    return students.Sheet(BOOKS[problem.id], printed, asked)
+    is_warned = Ranges(variant).precision.routes < Rank.FRAGILE
+    return students.Sheet(book, printed, asked, variant.carry, is_warned)
 
 
 def _decimal(value):
@@ -76,35 +82,43 @@ def _decimal(value):
 
 
 def simulate(problem_id, variants, seed="simulation"):
-    screen, tally = pilot(seed, shipped()[problem_id]).screen, Tally()
+    """A shipped problem by its id, or a generated one by its number."""
+    if problem_id in BOOKS:
+        problem, book = shipped()[problem_id], BOOKS[problem_id]
+    else:
+        written, book = generated(random.Random(f"{seed} {problem_id}"))
+        (problem,) = load_text(spec_text(written | {"id": f"{written['id']}-{problem_id}"})).problems
+    screen, tally = pilot(seed, problem).screen, Tally()
     for number in range(variants):
         variant = screen.issue(f"s{number}").variant
-        sitting = _Sitting(variant, random.Random(f"{seed} {problem_id} {number}"), tally)
+        tally.count("sheets that ask for digits", bool(variant.carry))
+        sitting = _Sitting(variant, book, random.Random(f"{seed} {problem_id} {number}"), tally)
         for _ in range(HONEST_PER_VARIANT):
             sitting.honest()
         sitting.wrong_methods()
         sitting.near_misses()
+        sitting.slip()
         sitting.inventors()
     return tally
 
 
 class _Sitting:
-    def __init__(self, variant, chance, tally):
+    def __init__(self, variant, book, chance, tally):
         self._problem, self._chance, self._tally = variant.problem, chance, tally
-        self._sheet, self._mark = sheet_of(variant), Marker(variant, Phrases()).mark
+        self._sheet, self._mark = sheet_of(variant, book), Marker(variant, Phrases()).mark
         self._right = students.exact_answers(self._sheet, chance)
 
     def _count(self, measure, hit, question, script, detail=""):
-        lines = [f"{self._sheet.printed}", f"typed {script.typed}", f"exact {self._right.get(question)}"]
-        example = "\n".join([*lines, *script.pages.get(question, ())]) if hit else ""
+        printed = {name: " ".join(map(str, numpy.ravel(each))) for name, each in self._sheet.printed.items()}
+        lines = [f"{printed}, carry {self._sheet.carry}", f"typed {script.typed}", f"exact {self._right.get(question)}"]
+        example = "\n".join([*lines, "; ".join(script.pages.get(question, ()))]) if hit else ""
         self._tally.count(measure, hit, f"{self._problem.id}.{question} {detail}".strip(), example)
 
     def honest(self):
         script = students.worked(self._sheet, self._chance)
         marks = self._mark(script.typed)
         lost = [question for question in script.typed if marks[question].credit < 1]
-        is_mixed = any(map(students.mixes_two_fits, script.pages.values()))
-        self._count("mixes two fits" if is_mixed else "honest", bool(lost), lost[0] if lost else "", script)
+        self._count(HONEST, bool(lost), lost[0] if lost else "", script)
 
     def wrong_methods(self):
         mistakes = self._sheet.book.mistakes
@@ -113,25 +127,46 @@ class _Sitting:
             for name, wrong in mistakes.items()
             if (changed := students.changed_by(self._sheet, self._chance, wrong, self._right))
         }
-        for name in self._chance.choices(list(changes), k=WRONG_PER_VARIANT):
+        for name in self._chance.choices(list(changes), k=WRONG_PER_VARIANT) if changes else ():
             script = students.worked(self._sheet, self._chance, mistakes[name])
             marks = self._mark(script.typed)
             # Later questions may earn follow-through marks, but not the one where the method goes wrong.
-            lucky = [each for each in changes[name] if marks[each].verdict == "correct"]
+            lucky = [each for each in changes[name] if each in script.typed and marks[each].verdict == "correct"]
             lucky = lucky or [each for each in changes[name][:1] if marks[each].verdict == "follow_through"]
-            self._count("wrong method", bool(lucky), lucky[0] if lucky else "", script, name)
+            self._count(WRONG_METHOD, bool(lucky), lucky[0] if lucky else "", script, name)
 
     def near_misses(self):
-        for question, text in students.five_percent_off(self._sheet, self._chance, self._right).items():
-            script = students.Script({question: text})
-            self._count("5% off", self._mark(script.typed)[question].verdict == "correct", question, script)
+        before = {}
+        for question in self._sheet.numeric():
+            right = self._right[question.id]
+            for measure, typed in ((ALONE, {}), (AFTER, before)):
+                text = students.off(question, self._chance, right)
+                if text and (typed or measure == ALONE):
+                    script = students.Script({**typed, question.id: text})
+                    verdict = self._mark(script.typed)[question.id].verdict
+                    self._count(measure, verdict == "correct", question.id, script)
+                    self._count("4 to 40% off: half marks by chance", verdict == "imprecise", question.id, script)
+            before[question.id] = f"{rounded(right, question.decimals):f}"
+
+    def slip(self):
+        slipped, script = students.slipping(self._sheet, self._chance, self._right)
+        marks = self._mark(script.typed)
+        lost = [question for question in script.typed if question != slipped and marks[question].credit < 1]
+        self._count(
+            "one slip: it costs more than once", bool(lost), lost[0] if lost else "", script, f"after {slipped}"
+        )
+        last = self._sheet.numeric()[-1]
+        if last.id != slipped and last.id in script.typed:
+            text = students.off(last, self._chance, Decimal(script.typed[last.id]))
+            script.typed[last.id] = text or ""
+            is_followed = self._mark(script.typed)[last.id].verdict == "follow_through"
+            self._count("one slip, then an answer 4 to 40% off: followed through", is_followed, last.id, script)
 
     def inventors(self):
-        for label, numbers in INVENTED.items():
-            for works_on in (False, True):
-                script = students.inventing(self._sheet, self._chance, numbers, works_on)
-                marks = self._mark(script.typed)
-                measure = f"{'works on from' if works_on else 'types'} {label}"
-                for question in script.typed:
-                    is_followed = marks[question].verdict in ("follow_through", "imprecise")
-                    self._count(measure, float(marks[question].credit) * is_followed, question, script)
+        for works_on, measure in ((False, "invents every number"), (True, "invents, and works on")):
+            script = students.inventing(self._sheet, self._chance, works_on)
+            marks = self._mark(script.typed)
+            for question in script.typed:
+                is_followed = marks[question].verdict in ("follow_through", "imprecise")
+                earned = float(marks[question].credit) if is_followed else 0
+                self._count(f"{measure}: points by follow-through", earned, question, script)

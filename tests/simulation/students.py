@@ -1,14 +1,12 @@
 """Simulated students. Each returns what they type, by question id."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 import numpy
 
 from tests.simulation.book import Book
 from tests.simulation.page import HABITS, Page, Stuck, rounded
-
-_SAME = Decimal("1e-11")  # software works in floating point
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,8 @@ class Sheet:
     book: Book
     printed: dict
     questions: list[Asked]
+    carry: int | None = None  # "Keep at least … significant digits in your working."
+    warns_of_shortcuts: bool = False  # "In a shortcut formula that subtracts large sums, do not round at all."
 
     def numeric(self):
         return [each for each in self.questions if each.kind == "number"]
@@ -43,14 +43,15 @@ def worked(sheet, chance, wrong=None):
         if question.kind == "formula":
             script.typed[question.id] = "" if wrong else chance.choice(sheet.book.formulas[question.id])
             continue
-        known = {name: value for name, value in answered.items() if chance.random() < carrying}
+        known = {name: value for name, value in answered.items() if value and chance.random() < carrying}
+        if sheet.carry:  # an answer is carried on only if it has the digits that the sheet asks for
+            known = {name: value for name, value in known.items() if len(value.as_tuple().digits) >= sheet.carry}
         # Other routes could lead round the wrong step, and then the method would not have been used.
-        page = Page(sheet.book, sheet.printed, question.decimals, chance, habit, not wrong, known, wrong)
+        page = Page(sheet, question.decimals, chance, habit, not wrong, known, wrong)
         try:
             value = page.answer(question.id)
         except (ArithmeticError, Stuck):
-            if not wrong:
-                raise
+            script.typed[question.id], script.pages[question.id] = "", page.written
             continue
         if question.kind == "number":
             value = rounded(value, question.decimals + chance.choice([0, 0, 0, 1]))
@@ -59,23 +60,12 @@ def worked(sheet, chance, wrong=None):
     return script
 
 
-def mixes_two_fits(page):
-    """Whether the raw-sums shortcut pairs a slope with an intercept that came from another slope."""
-    how = {line.partition(" = ")[0]: line for line in page}
-    if "b0 * sum_y" not in how.get("sse", ""):
-        return False
-    slope, intercept = how["b1"], how["b0"]
-    if "carried" in intercept:
-        return "carried" not in slope
-    return "b1" not in intercept and ("carried" in slope or " r " in slope or "cov" in slope)
-
-
 def _as_typed(value):
     return value if isinstance(value, str) else f"{value:f}"
 
 
 def exact_answers(sheet, chance, wrong=None):
-    page, answers = Page(sheet.book, sheet.printed, 0, chance, wrong=wrong), {}
+    page, answers = Page(sheet, 0, chance, wrong=wrong), {}
     for question in sheet.numeric():
         try:
             answers[question.id] = page[question.id]
@@ -86,20 +76,55 @@ def exact_answers(sheet, chance, wrong=None):
 
 
 def changed_by(sheet, chance, wrong, right):
-    """The questions whose exact answer a wrong method alters, by however little."""
+    """The questions for which a wrong method does not give the key's own digits."""
     answers = exact_answers(sheet, chance, wrong)
-    return [name for name, value in answers.items() if abs(value - right[name]) > _SAME * abs(right[name])]
-
-
-def five_percent_off(sheet, chance, right):
-    """One answer for each question, to be handed in alone."""
-    return {
-        each.id: _as_typed(rounded(right[each.id] * chance.choice([95, 105]) / 100, each.decimals))
+    return [
+        each.id
         for each in sheet.numeric()
-    }
+        if each.id in answers and rounded(answers[each.id], each.decimals) != rounded(right[each.id], each.decimals)
+    ]
 
 
-def inventing(sheet, chance, numbers, works_on):
+def off(question, chance, right):
+    """An answer that is 4 to 40% off, and over two units in the last place. None where there is no such."""
+    share = Decimal(chance.choice([-1, 1]) * chance.uniform(0.04, 0.4))
+    value = rounded(right * (1 + share), question.decimals)
+    is_off = abs(value - right) > max(abs(right) * 4 / 100, Decimal(2).scaleb(-question.decimals))
+    return _as_typed(value) if is_off else None
+
+
+def slipping(sheet, chance, right):
+    """Gets one answer wrong by up to 40%, and goes on from it as the sheet says."""
+    questions, script, answered = sheet.numeric(), Script(), {}
+    slip, habit = chance.choice(questions), chance.choice(list(HABITS))
+    for question in questions:
+        page = Page(sheet, question.decimals, chance, habit, chance.random() < 0.5, answered)
+        try:
+            value = rounded(Decimal(page.answer(question.id)), question.decimals)
+        except (ArithmeticError, Stuck):
+            break
+        if question is slip:
+            value = _slipped(sheet, question, chance, right[question.id])
+        if value and (question is slip or len(value.as_tuple().digits) >= (sheet.carry or 0)):
+            answered[sheet.book.origin(question.id)] = value
+        script.typed[question.id], script.pages[question.id] = _as_typed(value), page.written
+    return slip.id, script
+
+
+def _slipped(sheet, question, chance, right):
+    """A student would notice a mean that lies outside the data."""
+    column = {"xbar": "x", "mu_hat": "x", "mx": "x", "ybar": "y"}.get(question.id)
+    if column in sheet.printed and min(sheet.printed[column]) <= right <= max(sheet.printed[column]):
+        return rounded((right + chance.choice(sheet.printed[column])) / 2, question.decimals)
+    return Decimal(off(question, chance, right) or rounded(right, question.decimals))
+
+
+def _invented(chance):
+    """Of any size from a hundredth to a thousand."""
+    return Decimal(f"{10 ** chance.uniform(-2, 3):.3g}")
+
+
+def inventing(sheet, chance, works_on):
     """Never reads the data. One who `works_on` uses a formula wherever earlier answers are enough for it."""
     text = {
         name: value
@@ -110,9 +135,9 @@ def inventing(sheet, chance, numbers, works_on):
     for question in sheet.questions:
         if question.kind == "formula":
             continue
-        value = chance.choice(question.choices or numbers)
+        value = chance.choice(question.choices) if question.choices else _invented(chance)
         if works_on:
-            page = Page(sheet.book, text, question.decimals, chance, known=answered)
+            page = Page(replace(sheet, printed=text), question.decimals, chance, known=answered)
             try:
                 found = page.answer(question.id)
                 value = found if question.choices else rounded(Decimal(found), question.decimals)

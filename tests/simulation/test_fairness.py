@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.marking.mistakes import bearing_on
+from grader.marking.ranges import bearing_on
 from tests.simulation.run import INVENTED, shipped, simulate
 from tests.simulation.shelf import BOOKS
 
@@ -26,7 +26,7 @@ def test_some_student_uses_each_wrong_method_that_a_shipped_problem_names():
         (problem.id, mistake.name)
         for problem in shipped().values()
         for question in problem.questions
-        for mistake in (bearing_on(problem, question) if question.kind == "number" else ())
+        for mistake in (bearing_on(problem.working, question.key) if question.kind == "number" else ())
         if mistake.name not in BOOKS[problem.id].mistakes
     }
     assert missing == set()

@@ -157,6 +157,8 @@ class Distribution:
     # which the parameters allow the data. Each estimate is then checked against a search.
     feasible: str = ""
     is_information_observed: bool = False
+    # At the estimate the two agree in an exponential family, and may differ elsewhere.
+    has_other_observed_information: bool = False
     unsolved: Mapping[str, str] = field(default_factory=dict)  # by method: why a fit is missing
 
     def parameter(self, name: str) -> Parameter:

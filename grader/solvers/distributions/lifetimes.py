@@ -260,6 +260,7 @@ WEIBULL = replace(
         ),
         Fit((_WEIBULL_SCALE_FROM_MEAN,)),
     ),
+    has_other_observed_information=True,
     restated=(),
     slips=(
         Slip(

@@ -1,5 +1,7 @@
 """How good an estimate is: information, standard errors and intervals; bias, variance and MSE."""
 
+from itertools import combinations_with_replacement
+
 from grader.formula.parser import parse
 from grader.formula.tree import Expr
 from grader.solvers.distributions.declaration import Estimate
@@ -57,6 +59,7 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
         steps.add(f"info_{name}", distribution.information[name], symbol, label, why * (place == 1), low="0")
     if is_coupled:
         steps.add("cross", distribution.information["cross"], "I_{12}")
+    observed = _add_observed_information(steps, names) if distribution.has_other_observed_information else {}
     for estimate, other in zip(estimates, reversed(names), strict=True):
         name = estimate.parameter
         symbol = rf"\mathrm{{se}}({steps.about(distribution.parameter(name))})"
@@ -75,7 +78,7 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
         steps.add(
             f"se_{name}", formula, symbol, _STANDARD_ERROR, why, low="0",
             also=list(filter(None, [estimate.standard_error, "" if is_coupled else f"sqrt({variance})"])),
-            needs={f"{variance} > 0": "the log-likelihood is flat at the estimate"},
+            conventions=observed.get(name, ()), needs={f"{variance} > 0": "the log-likelihood is flat at the estimate"},
         )  # fmt: skip
         _add_wald(steps, name)
         steps.mistake(
@@ -89,6 +92,21 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
         **{f"info_{name}": f"({distribution.information[name]}) / n" for name in names},
         cross=f"({distribution.information.get('cross', '0')}) / n",
     )
+
+
+def _add_observed_information(steps: MethodSteps, names: list[str]) -> dict[str, list[str]]:
+    """Software takes standard errors from the curvature at the estimate. Returns that route to each."""
+    for first, second in combinations_with_replacement(names, 2):
+        # With exact arithmetic, so small a difference is the score's derivative to twenty digits.
+        step, score = f"(1 + abs({second})) / 10^25", steps.distribution.scores[first]
+        moved = steps.meaning(score, {second: steps.formula(f"{second} + {step}")})
+        slope = steps.meaning(f"(at - moved) / ({step})", {"at": steps.formula(score), "moved": moved})
+        steps.add(f"observed_{first}_{second}", slope, "J", exact=True, silent=True)
+    if len(names) == 1:
+        return {names[0]: [f"1 / sqrt(observed_{names[0]}_{names[0]})"]}
+    a, b = names
+    determinant = f"(observed_{a}_{a} * observed_{b}_{b} - observed_{a}_{b}^2)"
+    return {own: [f"sqrt(observed_{other}_{other} / {determinant})"] for own, other in ((a, b), (b, a))}
 
 
 def _add_wald(steps: MethodSteps, name: str) -> None:

@@ -100,13 +100,13 @@ def _add_moments(steps: ModelSteps) -> None:
     steps.add(
         "sxx", "sum((x - xbar)^2)", squares, "The sum of squared deviations",
         "Add up the squared deviations from the sample mean.",
-        also=["sum_x2 - sum_x^2 / n", "sum_x2 - n * xbar^2"], low="0", summary=True,
+        shortcuts=["sum_x2 - sum_x^2 / n", "sum_x2 - n * xbar^2"], low="0", summary=True,
     )  # fmt: skip
     # A calculator gives this one, and the route to m2 through it may start from any route to the squares.
     steps.add("corrected_first", "sxx / (n - 1)", "s^2", silent=True)
     steps.add(
         "m2", "sxx / n", "m_2", "The second sample moment about the mean",
-        also=["raw2 - xbar^2", "(n - 1) * corrected_first / n"],
+        also=["(n - 1) * corrected_first / n"], shortcuts=["raw2 - xbar^2"],
         from_typed={"(n - 1) * s2 / n": "s2", "(n - 1) * s^2 / n": "s"}, low="0", summary=True,
     )  # fmt: skip
     steps.blanks["mean"] = mean

@@ -50,7 +50,7 @@ def _add_line(steps: Steps, naming: list[str]) -> None:
         r"\quad \Rightarrow \quad \hat\beta_1 = {slope}",
     )
     steps.add(
-        "b1", "sxy / sxx", symbol(1), "The slope", rarely=["r * sy / sx", "cov / var_x"],
+        "b1", "sxy / sxx", symbol(1), "The slope", also=["r * sy / sx", "cov / var_x"],
         from_typed={"(ybar - b0) / xbar": "b0"},
         needs={"sxx > 0": "the predictor is constant, so no line can be fitted"}, derivations=[derivation],
     )  # fmt: skip
@@ -109,7 +109,7 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
         if number:
             steps.blanks["column"] = listed[number - 1]
             label = "The coefficient of {column}"
-            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, rarely=by_hand.get(number, []))
+            steps.add(f"b{number}", f"beta[{place}]", symbol(number), label, also=by_hand.get(number, []))
     if model.has_intercept:
         means = "".join(f" - b{column[1:]} * {column}bar" for column in columns)
         steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])
@@ -121,7 +121,7 @@ def _add_centred_sums(steps: Steps) -> dict[int, list[str]]:
         pair, raw = u[-1] + v[-1], f"sum({u} * {v})"
         steps.add(
             f"centred_{pair}", f"sum(({u} - {u}bar) * ({v} - {v}bar))", f"S_{{{pair}}}",
-            also=[f"{raw} - sum_{u} * sum_{v} / n", f"{raw} - n * {u}bar * {v}bar"], silent=True,
+            shortcuts=[f"{raw} - sum_{u} * sum_{v} / n", f"{raw} - n * {u}bar * {v}bar"], silent=True,
         )  # fmt: skip
     determinant = "(centred_11 * centred_22 - centred_12^2)"
     return {

@@ -27,31 +27,29 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
     is_single = len(model.terms) == 1
     if model.has_intercept:
         total, why = "syy", "The total sum of squares measures the response's spread about its mean."
-        explained = ["b1 * sxy", "b1^2 * sxx", "sxy^2 / sxx"] * is_single + ["sum((fitted - ybar)^2)"]
+        from_slope, from_fitted = ["b1 * sxy", "b1^2 * sxx", "sxy^2 / sxx"], "sum((fitted - ybar)^2)"
     else:
         total, why = "sum_y2", "Without an intercept, the total sum of squares is taken about zero."
-        explained = ["b1 * sum_xy", "b1^2 * sum_x2"] * is_single + ["sum(fitted^2)"]
+        from_slope, from_fitted = ["b1 * sum_xy", "b1^2 * sum_x2", "sum_xy^2 / sum_x2"], "sum(fitted^2)"
         convention = steps.say("With no intercept, sums of squares, $R^2$ and $F$ are taken about zero.")
         steps.working.conventions_of |= {steps.key("sst"): convention, steps.key("ssr"): convention}
-    products = ["b0 * sum_y"] * model.has_intercept
-    products += ["b1 * sum_xy"] if is_single else [f"b{j} * sum(x{j} * y)" for j in model.numbers if j]
-    coefficients = " ".join(f"b{number}" for number in model.numbers)
     steps.add(
         "sst", total, r"\mathrm{SST}", "The total sum of squares", why, from_typed={"ssr + sse": "ssr sse"}, low="0"
-    )  # fmt: skip
+    )
+    printed, *others = [*from_slope, from_fitted] if is_single else [from_fitted]
     steps.add(
-        "ssr", explained[0], r"\mathrm{SSR}", "The regression sum of squares",
+        "ssr", printed, r"\mathrm{SSR}", "The regression sum of squares",
         "The regression sum of squares is the part of the total that the model accounts for.",
-        also=["sst - sse"], rarely=explained[1:], from_typed={"r2 * sst": "r2"}, low="0",
+        also=["sst - sse", *others], from_typed={"r2 * sst": "r2"}, low="0",
     )  # fmt: skip
-    shortcuts = {f"sum_y2 - {' - '.join(products)}": coefficients} | ({"(1 - r^2) * sst": "r"} if model.is_line else {})
-    from_fit = {"(1 - r2) * sst": "r2", "df * s^2": "s", "df * mse": "mse"}
+    products = ["b0 * sum_y"] if model.has_intercept else []
+    products += ["b1 * sum_xy"] if is_single else [f"b{j} * sum(x{j} * y)" for j in model.numbers if j]
     steps.add(
         "sse", "sum(residual^2)", r"\mathrm{SSE}", "The error sum of squares",
-        "The error sum of squares is what the fit leaves unexplained.", also=["sst - ssr"] * is_single,
-        rarely=[*[f"sst - {route}" for route in explained[1:-1]], *shortcuts] if is_single else ["sst - ssr"],
-        from_typed=shortcuts | from_fit,
-        low="0",
+        "The error sum of squares is what the fit leaves unexplained.",
+        also=["sst - ssr", "(1 - r^2) * sst"] if model.is_line else ["sst - ssr"],
+        fragile=[f"sum_y2 - {' - '.join(products)}"],
+        from_typed={"(1 - r2) * sst": "r2", "df * s^2": "s", "df * mse": "mse"}, low="0",
     )  # fmt: skip
 
 
@@ -69,8 +67,7 @@ def _add_ratios(steps: Steps, model: Model) -> None:
     steps.add(
         "r2", "1 - sse / sst", "R^2", "The coefficient of determination",
         "$R^2$ is the share of the total sum of squares that the model accounts for.",
-        also=["ssr / sst", *["r^2"] * model.is_line] * is_single, rarely=["ssr / sst"] * (not is_single),
-        low="0", high="1",
+        also=["ssr / sst", "r^2"] if model.is_line else ["ssr / sst"], low="0", high="1",
         needs={"sst > 0": "the response is constant, so R² is undefined"},
     )  # fmt: skip
     if len(model.terms) > 1:
@@ -84,7 +81,7 @@ def _add_ratios(steps: Steps, model: Model) -> None:
     steps.add(
         "f", "msr / mse", "F", "The overall test statistic",
         "$F$ compares the explained with the unexplained variation, each per degree of freedom.",
-        also=["t_b1^2"] * is_single, rarely=["(r2 / k) / ((1 - r2) / df)"], low="0", needs=_IMPERFECT,
+        also=["(r2 / k) / ((1 - r2) / df)", *(["t_b1^2"] if is_single else [])], low="0", needs=_IMPERFECT,
     )  # fmt: skip
     steps.add(
         "p_f", "pf_upper(f, k, df)", "p", "The p-value of the overall $F$ test",
@@ -115,7 +112,7 @@ def _add_coefficient_tests(steps: Steps, model: Model, number: int, place: int) 
     steps.add(
         f"t_{b}", f"{b} / se_{b}", "t" if is_slope else f"t_{{{number}}}",
         "The test statistic for ${coefficient} = 0$", "Measure the estimate in standard errors.",
-        rarely=["r * sqrt(df) / sqrt(1 - r^2)"] if is_slope and model.is_line else [],
+        also=["r * sqrt(df) / sqrt(1 - r^2)"] if is_slope and model.is_line else [],
         from_typed={"sign(b1) * sqrt(f)": "f"} if is_slope else {}, needs=_IMPERFECT,
     )  # fmt: skip
     steps.add(

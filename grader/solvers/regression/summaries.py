@@ -25,7 +25,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     steps.add(
         "r", "sxy / sqrt(sxx * syy)", "r", "The correlation coefficient",
         "The correlation scales the sum of products by the spread of both variables.",
-        rarely=["cov / (sx * sy)", *(["b1 * sx / sy", "sign(sxy) * sqrt(r2)"] if model.is_line else [])],
+        also=["cov / (sx * sy)", *(["b1 * sx / sy", "sign(sxy) * sqrt(r2)"] if model.is_line else [])],
         low="-1", high="1", needs={"sxx * syy > 0": "a constant column has no correlation"}, summary=True,
     )  # fmt: skip
 
@@ -54,7 +54,7 @@ def _add_squares(steps: Steps, column: str, letter: str) -> None:
     steps.add(
         squares, f"sum(({column} - {column}bar)^2)", f"S_{{{plain}{plain}}}",
         "The sum of squared deviations of {column}", "Add up the squared deviations of {column} from its mean.",
-        also=[f"{raw} - sum_{column}^2 / n", f"{raw} - n * {column}bar^2"],
+        shortcuts=[f"{raw} - sum_{column}^2 / n", f"{raw} - n * {column}bar^2"],
         from_typed={f"(n - 1) * s{column}^2": f"s{column}", f"(n - 1) * var_{column}": f"var_{column}"},
         low="0", summary=True,
     )  # fmt: skip
@@ -74,7 +74,7 @@ def _add_products(steps: Steps, x: str, y: str, is_line: bool) -> None:
     steps.add(
         "sxy", "sum((x - xbar) * (y - ybar))", f"S_{{{symbol_for(x)}{symbol_for(y)}}}",
         "The sum of products of deviations", "Add up the products of the two deviations.",
-        also=["sum_xy - sum_x * sum_y / n", "sum_xy - n * xbar * ybar"],
+        shortcuts=["sum_xy - sum_x * sum_y / n", "sum_xy - n * xbar * ybar"],
         from_typed={"(n - 1) * r * sx * sy": "r", "r * sqrt(sxx * syy)": "r", "(n - 1) * cov": "cov"}
         | ({"b1 * sxx": "b1"} if is_line else {}),
         summary=True,

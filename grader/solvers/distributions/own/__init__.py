@@ -60,6 +60,7 @@ def distribution(declaration: OwnDeclaration, derived: str) -> Distribution:
         mom=fits.by_moments(density, findings),
         feasible=fits.feasible(density),
         is_information_observed=findings.is_information_observed,
+        has_other_observed_information=not findings.is_information_observed,
         unsolved=findings.unsolved,
         draw_arguments=tuple(density.names),
         sampler=partial(_draw, density),

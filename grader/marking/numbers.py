@@ -1,0 +1,166 @@
+"""The verdict on one number, or on bounds for a p-value."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from grader.formula.numbers import Number, round_to, unit
+from grader.formula.plain import plain, plain_markdown
+from grader.marking.candidates import Candidate, Candidates
+from grader.marking.constants import FEWEST_DIGITS, LIMIT, NEAR_LIMITS, POINT_SHARE, POINT_UNITS
+from grader.marking.early_rounding import RoundedEarly
+from grader.marking.follow import EarlierAnswers
+from grader.marking.judgement import Judgement
+from grader.marking.ranges import Precision, Ranges, WrongMethod
+from grader.marking.targets import Target, limit
+from grader.marking.typed import Bound, Reading
+from grader.phrases import Phrases
+from grader.spec.model import OwnMistake, Question
+from grader.spec.wording import Wording
+from grader.working.graph import Rank
+
+EARLY_ROUNDING = "rounded too early"
+Answer = Reading | Bound
+
+
+class NumberJudge:
+    def __init__(self, ranges: Ranges, say: Phrases) -> None:
+        self._ranges, self._variant, self._say = ranges, ranges.variant, say
+        self._precision = Precision(ranges.variant.carry or 0)
+        self._roundings: dict[tuple[int, int], RoundedEarly] = {}
+
+    def judge(self, question: Question, answer: Answer, earlier: EarlierAnswers) -> Judgement:
+        """Rounding is bounded only for values that lie near the answer, since most are plainly right or wrong."""
+        say, ranges, decimals = self._say, self._ranges, self._variant.decimals(question)
+        if isinstance(answer, Reading) and answer.value == round_to(self._variant.answer(question), decimals):
+            return Judgement.of(question, "correct")
+        right = ranges.accepted(question) if self._near(question, answer, ranges.right(question)) else []
+        if any(target.holds(answer) for target in right):
+            return Judgement.of(question, "correct")
+        found = list(self._followed(question, answer, earlier))
+        if isinstance(answer, Bound):
+            wrong = say("These are not the table levels that lie next to the p-value.")
+            return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
+        mistakes = list(self._mistakes(question, answer))
+        if mistakes or not self._variant.evaluation.allows(question.key, answer.value):
+            # A wrong method's result or a negative variance is never correct, even if right answers lead there.
+            found = [each for each in found if each.verdict != "correct"] + mistakes
+        if any(target.is_coarse(answer, question.is_p_value) for target in right):
+            note = say(
+                "The value is right, but has fewer than the {count} decimals that were asked for.", count=decimals
+            )
+            found.insert(0, Judgement.of(question, "imprecise", note))
+        if not found and not question.tolerance:
+            found += self._early_rounding(question, answer)
+        wrong = say("This is outside the accepted range.")
+        return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
+
+    def _near(self, question: Question, answer: Answer, found: Sequence[Candidate]) -> Sequence[Candidate]:
+        if isinstance(answer, Bound) or question.tolerance:
+            return found
+        decimals, value = self._variant.decimals(question), float(answer.value)
+        last_place = 10.0 ** -(decimals if answer.places is None else max(min(answer.places, decimals), -300))
+        share = float(LIMIT)
+        return [
+            each for each in found if abs(each.bounded[0] - value) <= 1.01 * (share * abs(each.bounded[0]) + last_place)
+        ]
+
+    def _mistakes(self, question: Question, answer: Reading) -> Iterator[Judgement]:
+        """Where two wrong methods fit, the nearer one is the likelier."""
+        ranges, precision = self._ranges, self._precision
+        for method in sorted(ranges.wrong_methods(question), key=lambda each: abs(each.value - answer.value)):
+            if method.value != self._variant.answer(question):
+                near = self._near(question, answer, ranges.candidates_by(method.mistake).of(method.key))
+                if any(ranges.target(question, each, precision, method).holds(answer) for each in near):
+                    yield self.as_mistake(question, method)
+
+    def as_mistake(self, question: Question, method: WrongMethod) -> Judgement:
+        mistake = method.mistake
+        if not isinstance(mistake, OwnMistake):
+            return Judgement("mistake", question.credit["mistake"], mistake.message, mistake=mistake.name)
+        note = Wording(self._variant.problem, self._variant.evaluation, self._say).line(mistake.message)
+        return Judgement("mistake", mistake.credit, plain_markdown(note), mistake=mistake.name)
+
+    def _points(self, question: Question, candidates: Candidates) -> list[Candidate]:
+        return [each for key in (question.key, *question.also_accept) for each in candidates.of(key) if each.rests_on]
+
+    def _followed(self, question: Question, answer: Answer, earlier: EarlierAnswers) -> Iterator[Judgement]:
+        ranges = self._ranges
+        points = self._points(question, earlier.added_to(ranges.candidates))
+        for found in self._near(question, answer, points):
+            if judgement := earlier.credit(question, found.rests_on):
+                # Right answers must not open a stretch beyond the limit, but a slip moves the whole range.
+                if judgement.verdict == "correct" and not self._is_within_limit(question, found.bounded[0]):
+                    target = self._point(question, found)
+                else:
+                    target = ranges.target(question, found, self._precision)
+                    target = ranges.forgiving(question, found, target, self._precision)
+                if target.holds(answer):
+                    yield judgement
+                elif target.is_coarse(answer, question.is_p_value):
+                    yield self._with_too_few_decimals(question, judgement)
+        # A slip can make rounding matter more than it does to the key, which the sheet has not warned of.
+        if (
+            isinstance(answer, Reading)
+            and not self._variant.carry
+            and self._may_be_rounded_slip(question, answer, points)
+        ):
+            for rounded in self._rounded_early(question):
+                for found in self._reproducing(question, answer, earlier.added_to(rounded)):
+                    if judgement := earlier.credit(question, found.rests_on):
+                        yield judgement
+
+    def _may_be_rounded_slip(self, question: Question, answer: Reading, points: Sequence[Candidate]) -> bool:
+        value = float(answer.value)
+        nearest = min(points, key=lambda each: abs(each.bounded[0] - value), default=None)
+        if nearest is None or question.tolerance or abs(nearest.bounded[0] - value) > NEAR_LIMITS * LIMIT * abs(value):
+            return False
+        target = self._ranges.target(question, nearest, self._precision)
+        return not target.holds(answer) and target.reached[0] <= answer.value <= target.reached[1]
+
+    def _with_too_few_decimals(self, question: Question, following: Judgement) -> Judgement:
+        count = self._variant.decimals(question)
+        note = self._say("It has fewer than the {count} decimals that were asked for.", count=count)
+        credit = min(following.credit, question.credit["imprecise"])
+        return replace(following, verdict="imprecise", credit=credit, note=f"{following.note} {note}")
+
+    def _early_rounding(self, question: Question, answer: Reading) -> Iterator[Judgement]:
+        # Where the asked decimals are enough, only a route that the sheet warns of takes such work past the limit.
+        if self._variant.carry == 0 and not (
+            self._is_within_limit(question, answer.value) and self._ranges.precision.routes < Rank.FRAGILE
+        ):
+            return
+        for rounded in self._rounded_early(question):
+            for found in self._reproducing(question, answer, rounded):
+                if step := rounded.culprit(found):
+                    yield self._as_early_rounding(question, plain(step.symbol))
+                    return
+
+    def _rounded_early(self, question: Question) -> Iterator[RoundedEarly]:
+        """Some keep a few significant digits of a small number, and some do not."""
+        decimals = self._variant.working_decimals(question)
+        for digits in (FEWEST_DIGITS, 1):
+            if (decimals, digits) not in self._roundings:
+                self._roundings[decimals, digits] = RoundedEarly(self._ranges.candidates.ways, decimals, digits)
+            yield self._roundings[decimals, digits]
+            if not self._roundings[decimals, digits].has_kept_digits:
+                return
+
+    def _reproducing(self, question: Question, answer: Reading, rounded: Candidates) -> list[Candidate]:
+        near = self._near(question, answer, self._points(question, rounded))
+        return [found for found in near if self._point(question, found).holds(answer)]
+
+    def _point(self, question: Question, found: Candidate) -> Target:
+        centre = Number(f"{found.bounded[0]:.13g}")
+        spread = min(POINT_SHARE * abs(centre), POINT_UNITS * unit(self._variant.decimals(question)))
+        return Target.around(centre, spread, self._variant, question)
+
+    def _is_within_limit(self, question: Question, value: Number | float) -> bool:
+        centre = self._variant.answer(question)
+        return bool(abs(value - centre) <= limit(centre, self._variant.decimals(question)))
+
+    def _as_early_rounding(self, question: Question, symbol: str) -> Judgement:
+        note = self._say("This comes from rounding {step} too early.", step=symbol)
+        if not self._variant.carry:  # the sheet has no word on precision
+            return Judgement.of(question, "correct", note)
+        advice = self._say("Keep at least {count} significant digits in your working.", count=self._variant.carry)
+        return replace(Judgement.of(question, "imprecise", f"{note} {advice}"), mistake=EARLY_ROUNDING)

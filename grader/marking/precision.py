@@ -1,0 +1,88 @@
+"""The digits that a sheet must ask students to carry, and what no number of digits can keep apart."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+
+from grader.formula.numbers import Number, round_to
+from grader.marking.candidates import LOOKED_UP, Given
+from grader.marking.constants import FEWEST_DIGITS, MOST_DIGITS, NEAR_LIMITS
+from grader.marking.ranges import Precision, Ranges, WrongMethod
+from grader.marking.targets import Target, limit
+from grader.spec.model import Question
+from grader.working.graph import Rank
+
+# A question's id, and a wrong method that cannot be told from its answer.
+Clash = tuple[str, str]
+ROUNDING = "rounding"  # in the place of a method: honest rounding goes past the limit, or turns a choice
+
+
+def unavoidable_clashes(ranges: Ranges) -> set[Clash]:
+    """Those that are left however many digits are carried."""
+    is_clear = not any(_clashes(ranges, Precision(0)))
+    return set() if is_clear else set(_clashes(ranges, Precision(MOST_DIGITS, Rank.PRINTED)))
+
+
+def required_carry(ranges: Ranges, unavoidable: Collection[Clash]) -> int:
+    """The fewest significant digits that keep honest work inside every range and wrong methods outside.
+
+    It is 0 where the asked decimals do that. Routes that would need more than MOST_DIGITS are left out.
+    """
+
+    def is_enough(digits: int, routes: Rank) -> bool:
+        return all(each in unavoidable for each in _clashes(ranges, Precision(digits, routes)))
+
+    if is_enough(0, Rank.SHORTCUT) and not _is_led_astray_by_answers(ranges):
+        return 0
+    digits = range(FEWEST_DIGITS, MOST_DIGITS + 1)
+    for routes in (Rank.SHORTCUT, Rank.USUAL, Rank.PRINTED):
+        place = bisect_left(digits, True, key=lambda each: is_enough(each, routes))
+        if place < len(digits):
+            return digits[place]
+    return MOST_DIGITS
+
+
+def _is_led_astray_by_answers(ranges: Ranges) -> bool:
+    """Whether an answer that is asked to few decimals takes a later one past the limit, when it is carried on."""
+    variant = ranges.variant
+    numbers = [each for each in variant.problem.questions if each.kind == "number"]
+    for place, question in enumerate(numbers):
+        found, centre = ranges.candidates, variant.answer(question)
+        for earlier in numbers[:place]:
+            if variant.decimals(earlier) < variant.working_decimals(question) and not variant.is_whole(earlier):
+                digits = round_to(variant.answer(earlier), variant.decimals(earlier))
+                found = found.given(Given(variant.working.origin(earlier.key), digits, LOOKED_UP))
+        if found is not ranges.candidates and not question.tolerance:
+            most = limit(centre, variant.decimals(question))
+            if any(abs(each.bounded[0] - centre) > most for each in found.of(question.key)):
+                return True
+    return False
+
+
+def _clashes(ranges: Ranges, precision: Precision) -> Iterator[Clash]:
+    for question in ranges.variant.problem.questions:
+        if question.kind == "choice" and len(ranges.options(question, precision)) > 1:
+            yield question.id, ROUNDING
+        elif question.kind == "number":
+            right = ranges.reached(question, precision)
+            if not all(each.is_within_limit for each in right):
+                yield question.id, ROUNDING
+            for method in ranges.wrong_methods(question):
+                is_near = any(_is_near(each, method.value) for each in right)
+                if is_near and _is_confused(ranges, question, method, precision):
+                    yield question.id, method.mistake.name
+
+
+def _is_near(target: Target, value: Number) -> bool:
+    reach = NEAR_LIMITS * limit(value, target.decimals)
+    return target.meets((value - reach, value + reach))
+
+
+def _is_confused(ranges: Ranges, question: Question, method: WrongMethod, precision: Precision) -> bool:
+    """Whether the method gives right digits, can be rounded into a range, or cuts right work out of one."""
+    digits = round_to(method.value, ranges.variant.decimals(question))
+    if any(each.digits == digits for each in ranges.reached(question, precision)):
+        return True
+    right = [each for each in ranges.accepted_at(question, precision) if _is_near(each, method.value)]
+    if any(each.reached[1] > each.high if digits > each.centre else each.reached[0] < each.low for each in right):
+        return True
+    return any(each.meets(wrong.reached) for wrong in ranges.wrong(question, method, precision) for each in right)
