@@ -56,7 +56,7 @@ class ProblemWriter:
             variant.problem,
             layout.spec.say,
         )
-        self.wording = Wording(self._problem, variant.evaluation, self._say, data_file_name)
+        self.wording = Wording(self._problem, variant.source, self._say, data_file_name)
         self.ranges, self.data_file = Ranges(variant), data_file_name
         try:
             working = self._problem.working
@@ -119,8 +119,9 @@ class ProblemWriter:
     def _solution(self, question: Question, solution: Solution) -> WorkedAnswer:
         say, variant = self._say, self._variant
         if question.kind == "manual":
+            wording = Wording(self._problem, variant.evaluation, say)
             return WorkedAnswer(
-                self.wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
+                wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
             )
         if question.formula:
             written = with_symbols(question.formula, self._symbol)
@@ -136,7 +137,7 @@ class ProblemWriter:
         low, high = map(say.number, first.printed_ends())
         beyond = sorted({each.digits for each in others if not first.meets((each.digits, each.digits))})
         values = "; ".join(say.number(fixed(each, first.decimals)) for each in beyond)
-        accepted = say("{low} to {high}", low=low, high=high)
+        accepted = low if low == high else say("{low} to {high}", low=low, high=high)
         return say("{accepted}, or {values}", accepted=accepted, values=values) if beyond else accepted
 
     def _symbol(self, name: str) -> str:

@@ -15,6 +15,8 @@ from grader.spec.wording import Wording
 
 def proofread(sample: Variant) -> list[str]:
     """Refuses text that cannot be printed, and returns advice on the rest."""
+    if sample.problem.doubts:
+        raise fault(sample.problem, " ".join(sample.problem.doubts))
     with in_time(sample.problem):
         _try_wording(sample)
     return [f"Problem '{sample.problem.id}': {each}" for each in advice(sample)]
@@ -22,7 +24,7 @@ def proofread(sample: Variant) -> list[str]:
 
 def _try_wording(variant: Variant) -> None:
     problem = variant.problem
-    wording = Wording(problem, variant.evaluation, Phrases())
+    wording = Wording(problem, variant.source, Phrases())
     lines = [each for q in problem.questions for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))]
     try:
         texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]

@@ -4,21 +4,8 @@ from grader.formula.functions import FUNCTIONS
 from grader.formula.parser import parse
 from grader.formula.tree import Call, Expr, Name
 from grader.marking.foreign_functions import within_size
+from grader.spec.frequency_table import WEIGHTED
 from grader.working.graph import Working
-
-_VARIANCE = "sum(f * (a - sum(f * a) / sum(f))^2) / (sum(f) - 1)"
-# Summaries of the values a, each of which occurs f times. A table may count more observations than a column can hold.
-_WEIGHTED = {
-    "sum": "sum(f * a)",
-    "prod": "prod(a^f)",
-    "count": "sum(f)",
-    "mean": "sum(f * a) / sum(f)",
-    "var": _VARIANCE,
-    "sd": f"sqrt({_VARIANCE})",
-    "min": "min(rep(a, f > 0))",
-    "max": "max(rep(a, f > 0))",
-    "median": "median(rep(a, f))",
-}
 
 
 def frequencies_of(working: Working) -> Name | None:
@@ -36,11 +23,11 @@ def over_observations(formula: Expr, working: Working, frequencies: Name) -> Exp
 
     def weighted(node: Expr) -> Expr:
         node = node.rebuilt(weighted)
-        if not isinstance(node, Call) or node.function not in _WEIGHTED or len(node.arguments) != 1:
+        if not isinstance(node, Call) or node.function not in WEIGHTED or len(node.arguments) != 1:
             return node
         (terms,) = node.arguments
         if working.kind_of(terms) != "column" or names_frequencies(terms):
             return node
-        return within_size(parse(_WEIGHTED[node.function]).bind({"a": terms, "f": frequencies}))
+        return within_size(parse(WEIGHTED[node.function]).bind({"a": terms, "f": frequencies}))
 
     return weighted(formula)

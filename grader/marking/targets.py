@@ -35,10 +35,11 @@ class Target:
             low, high = min(centre - allowed, digits), max(centre + allowed, digits)
             return cls(centre, spread, decimals, (centre, centre), low, high)
         # Someone who keeps one more place throughout rounds the result twice.
-        twice = spread + unit(decimals + 1) / 2
+        last_place = variant.last_place(question)
+        twice = spread + min(last_place, unit(decimals)) / 20
         least = min(centre - twice, round_to(centre - twice, decimals))
         greatest = max(centre + twice, round_to(centre + twice, decimals))
-        half, most = variant.last_place(question) / 2, limit(centre, decimals)
+        half, most = last_place / 2, limit(centre, decimals)
         cut = cut_to(centre, decimals) if may_be_cut else centre
         low = max(min(least, centre - half, cut), centre - most)
         high = min(max(greatest, centre + half, cut), centre + most)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from grader.formula.parser import FormulaError
+from grader.formula.parser import FormulaError, as_typed, parse
 from grader.formula.tree import Expr, Name
 from grader.phrases import Phrases
 from grader.solvers import add_solvers
@@ -10,6 +10,7 @@ from grader.solvers.distributions import BUILT_IN, Distribution
 from grader.solvers.steps import Request, SolveError
 from grader.spec.data import read_recipe, with_printed
 from grader.spec.draws import draw_counts
+from grader.spec.frequency_table import FrequencyTable
 from grader.spec.markdown import without_latex
 from grader.spec.model import Problem, Question
 from grader.spec.questions import QuestionReader, nearest
@@ -71,6 +72,17 @@ def read_problem(
         require=tuple(Condition(test, f"the condition '{text}' is not met") for test, text in tests if test),
         questions=tuple(questions.values()),
         derivations=nearest([keys, assignment], "derivations", True),
+        doubts=_doubts(names.table),
+    )
+
+
+def _doubts(table: FrequencyTable | None) -> tuple[str, ...]:
+    if not table or not table.doubts:
+        return ()
+    values, counts = as_typed(table.values), as_typed(table.counts)
+    return (
+        f"with freq, a {table.doubts[0]} over {values} alone may mean the observations or the table's rows. For the "
+        f"observations write sum({counts} * {values}); for the rows, name the terms under define and sum that name.",
     )
 
 
@@ -92,6 +104,9 @@ def _solve(spot: Spot, names: Names, say: Phrases, own: Mapping[str, Distributio
         return
     # An author's own name hides the solver's.
     names.meanings |= {name: Name(key) for name, key in solved.items() if name not in working.data}
+    if method := next((each for each in ("mle", "mom") if each in spot.value and "freq" in spot.value), None):
+        values, counts = parse(spot.value[method].partition("~")[0]), parse(spot.value["freq"])
+        names.table = FrequencyTable(working, names.meanings, method, values, counts)
     if "ols" in spot.value and "at" not in spot.value:
         needing_point = ["fit", "se_fit", "se_pred", "leverage", "ci_low", "ci_high", "pi_low", "pi_high"]
         names.reasons |= dict.fromkeys(needing_point, "Say where to predict: add at: {x: 3} under solve.")

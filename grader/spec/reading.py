@@ -9,6 +9,7 @@ from grader.formula.kinds import did_you_mean, kind_of
 from grader.formula.parser import FormulaError, parse
 from grader.formula.tree import CONSTANTS, Expr
 from grader.formula.values import Kind
+from grader.spec.frequency_table import FrequencyTable
 from grader.spec.source import Fault, Place, Spot
 from grader.spec.template import Template, TemplateError
 from grader.working.graph import Working
@@ -50,9 +51,13 @@ class Names:
     reasons: dict[str, str] = field(default_factory=dict)  # why a name is not available
     broken: set[str] = field(default_factory=set)  # entries already reported
     is_incomplete: bool = False  # a faulty `solve` might have defined any name
+    table: FrequencyTable | None = None
+
+    def rewritten(self, tree: Expr) -> Expr:
+        return self.table.over_observations(tree) if self.table else tree
 
     def read(self, text: str, may_draw: bool = False) -> tuple[Expr, Kind]:
-        tree = parse(text)
+        tree = self.rewritten(parse(text))
         for name in sorted(tree.names - self.meanings.keys()):
             if self.is_incomplete or name in self.broken:
                 raise UnknownName()
@@ -88,7 +93,7 @@ class Names:
 
     def template(self, spot: Spot, text: str) -> Template:
         try:
-            return Template(text, {**self.meanings, **dict.fromkeys(self.broken)})
+            return Template(text, {**self.meanings, **dict.fromkeys(self.broken)}, self.rewritten)
         except TemplateError as error:
             if not (self.is_incomplete and "not defined" in str(error)):
                 line = spot.place.line + (error.line if "\n" in text else 0)

@@ -16,7 +16,12 @@ MAX_TURNS = 10_000
 
 
 class Template:
-    def __init__(self, source: str, known: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self,
+        source: str,
+        known: Mapping[str, object] | None = None,
+        rewritten: Callable[[Expr], Expr] = lambda tree: tree,
+    ) -> None:
         """Without `known`, the names that it may use, the source is taken as it is."""
         self.source = source
         self.names: frozenset[str] = frozenset()
@@ -25,7 +30,7 @@ class Template:
         if len(source) > MAX_LENGTH:
             raise TemplateError(f"a text may have at most {MAX_LENGTH:,} characters")
         if known is not None and re.search(r"\{[{%]", source):
-            reader = TextReader(source, known)
+            reader = TextReader(source, known, rewritten)
             self._parts, _ = reader.parts(set())
             self.names, self.calculates = frozenset(reader.names), reader.calculates
 

@@ -1,7 +1,7 @@
 """Reading the tags of an author's text into parts. The tags are written as in Jinja2."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -86,8 +86,8 @@ def _split(source: str) -> Iterator[str | _Tag]:
 class TextReader:
     """Builds the parts of a text, and checks each name and call in them."""
 
-    def __init__(self, source: str, known: Collection[str]) -> None:
-        self._pieces, self._known = _split(source), known
+    def __init__(self, source: str, known: Collection[str], rewritten: Callable[[Expr], Expr]) -> None:
+        self._pieces, self._known, self._rewritten = _split(source), known, rewritten
         self._ever_set: set[str] = set()
         self._nesting = 0
         self.names: set[str] = set()
@@ -165,6 +165,7 @@ class TextReader:
             parser.finish()
         except FormulaError as error:
             raise _unreadable(tag, error) from None
+        tree = self._rewritten(tree)
         self._check(tag, tree, own)
         return tree
 

@@ -2,16 +2,15 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cached_property
 
 from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, fixed, magnitude, unit
 from grader.formula.parser import as_typed
 from grader.formula.values import Value, entries
-from grader.phrases import Phrases
 from grader.spec.model import Problem, Question
-from grader.spec.wording import Wording
+from grader.spec.on_sheet import OnSheet
 from grader.working.evaluation import Evaluation
+from grader.working.graph import Working
 from grader.working.whole import whole_if
 
 DEFAULT_DECIMALS, P_VALUE_DECIMALS, _MOST_DECIMALS = 3, 4, 30
@@ -37,14 +36,32 @@ class Variant:
         decimals are enough, and None where the sheet says nothing although they may not be.
         """
         self.problem, self.data, self.carry = problem, data, carry
-        self.working = problem.working
-        self.evaluation = Evaluation(problem.working, data)
+        self.source = Evaluation(problem.working, data)  # fills the text
         self._asked = dict(asked)
+
+    @cached_property
+    def _on_sheet(self) -> OnSheet:
+        return OnSheet(self.problem, self.source)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """The solution that the key shows and marking uses. It starts from what the sheet shows."""
+        return self._on_sheet.solution()
+
+    @cached_property
+    def working(self) -> Working:
+        return self.evaluation.working
+
+    @cached_property
+    def shown(self) -> list[tuple[str, Value]]:
+        """Steps that could be worked out, and that the sheet also shows rounded, with those values."""
+        return [(name, value) for name, value in self._on_sheet.rounded if name not in self.working.never_rounded]
 
     def check(self) -> None:
         """Raises Undefined unless the data meet `require` and every question has an answer."""
-        self.evaluation.require(self.problem.working.conditions)
-        self.evaluation.require(self.problem.require)
+        self.source.require(self.problem.working.conditions)
+        self.source.require(self.problem.require)
+        _ = self.evaluation
         for question in self.problem.questions:
             try:
                 for key in filter(None, (question.key, *question.also_accept)):
@@ -53,7 +70,6 @@ class Variant:
                 raise Undefined(f"'{question.id}' has no answer: {error}") from None
             if question.kind == "choice" and not self.answer(question):
                 raise Undefined(f"no option of '{question.id}' is right; let the last condition be else")
-        _ = self.printed
 
     def answer(self, question: Question) -> Number:
         return self.evaluation.value(question.key)
@@ -110,27 +126,3 @@ class Variant:
         if question.kind == "choice":
             return question.choices[int(self.answer(question)) - 1]
         return fixed(self.answer(question), self.decimals(question))
-
-    @cached_property
-    def printed(self) -> Mapping[Number, list[Number]]:
-        """The values that the sheet shows rounded, with how it shows them."""
-        wording = Wording(self.problem, self.evaluation, Phrases())
-        for template in (self.problem.text, *(question.prompt for question in self.problem.questions)):
-            if template.calculates or not template.names <= self.data.keys():
-                wording.blocks(template)
-        return wording.printed
-
-    @cached_property
-    def shown(self) -> list[tuple[str, Value]]:
-        """Steps that the sheet shows rounded, with their values as it shows them."""
-        found: list[tuple[str, Value]] = []
-        for step in self.working.quantities.values() if self.printed else ():
-            if step.is_alias or step.kind == "matrix":
-                continue
-            with suppress(Undefined):
-                value = self.evaluation.value(step.name)
-                if step.kind == "number":
-                    found += [(step.name, each) for each in self.printed.get(value, ())]
-                elif any(each in self.printed for each in value):
-                    found.append((step.name, tuple(self.printed.get(each, [each])[0] for each in value)))
-        return found

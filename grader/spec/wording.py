@@ -30,6 +30,7 @@ class Wording:
         self._problem, self._evaluation, self._say, self._data_file = problem, evaluation, say, data_file
         self._blocks: list[Block] = []
         self.printed: dict[Number, list[Number]] = {}  # exact values that were shown rounded
+        self.in_full: set[Number] = set()  # values that were shown unrounded, plotted or put in the data file
         self.long_columns: dict[str, list[str]] = {}  # for the data file
 
     def blocks(self, template: Template) -> tuple[Block, ...]:
@@ -50,8 +51,10 @@ class Wording:
         return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))
 
     def _solver_value(self, key: str) -> str:
-        is_known = key in self._problem.working.quantities
-        return f"\ue000{trimmed(self._evaluation.value(key), 6)}\ue001" if is_known else key
+        if key not in self._problem.working.quantities:
+            return key
+        self.in_full.add(self._evaluation.value(key))
+        return f"\ue000{trimmed(self._evaluation.value(key), 6)}\ue001"
 
     def _placed(self, text: str, is_maths: bool) -> str:
         if is_maths:
@@ -80,12 +83,14 @@ class Wording:
         shown = Number(figure.text)
         if shown != figure.source:
             self.printed.setdefault(figure.source, []).append(shown)
+        else:
+            self.in_full.add(shown)
         return figure.text
 
     def _in_file(self, columns: list[Figures]) -> str:
         for column in columns:
             name = column.name or f"column{len(self.long_columns) + 1}"
-            self.long_columns[name] = [figure.text for figure in column]
+            self.long_columns[name] = list(map(self._recorded, column))
         return self._say("see the file {file} ({count} rows)", file=f"`{self._data_file}`", count=len(columns[0]))
 
     def _keep(self, block: Block) -> str:
@@ -104,11 +109,13 @@ class Wording:
 
     def _scatter(self, x: Any, y: Any, xlabel: str = "", ylabel: str = "") -> str:
         across, up = _columns([x, y])
+        self.in_full.update(figure.source for figure in (*across, *up))
         points = tuple((float(a.value), float(b.value)) for a, b in zip(across, up, strict=True))
         return self._keep(Plot(str(xlabel) or _heading(across), str(ylabel) or _heading(up), points))
 
     def _histogram(self, x: Any, xlabel: str = "") -> str:
         (column,) = _columns([x])
+        self.in_full.update(figure.source for figure in column)
         bars = tuple((float(left), float(right), float(count)) for (left, right), count in _bins(column).items())
         return self._keep(Plot(str(xlabel) or _heading(column), self._say("Frequency"), bars=bars))
 

@@ -120,6 +120,7 @@ class Working:
     conventions: list[str] = field(default_factory=list)  # Markdown that the sheet must state
     conventions_of: dict[str, str] = field(default_factory=dict)  # stated only if an answer rests on that step
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
+    symbols: dict[str, str] = field(default_factory=dict)  # of data that do not go by their names
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
     _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
 
@@ -131,7 +132,7 @@ class Working:
 
     def symbol(self, name: str) -> str:
         if name in self.data:
-            return symbol_for(name, self.data[name] == "column")
+            return self.symbols.get(name) or symbol_for(name, self.data[name] == "column")
         return self.unknowns.get(name) or self.quantities[name].symbol
 
     def origin(self, name: str) -> str:

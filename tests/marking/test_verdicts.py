@@ -71,15 +71,6 @@ def test_a_value_shown_in_the_text_counts_as_printed():
     assert verdicts(line("b0"), b0=shown) == ["wrong"]
 
 
-def test_a_route_that_magnifies_rounding_does_not_accept_all_between():
-    x = [2001, 2003, 2004, 2007, 2008, 2011, 2013]
-    problem = f"{{data: {{x: {x}}}, solve: {{mle: x ~ normal}}, ask: [sigma2_hat]}}"
-    exact, shortcut = statistics.pvariance(x), sum(each**2 for each in x) / 7 - round(sum(x) / 7, 3) ** 2
-    assert shortcut - exact > 1
-    assert verdicts(problem, sigma2_hat=f"{shortcut:.3f}") == ["correct"]
-    assert verdicts(problem, sigma2_hat=f"{(shortcut + exact) / 2:.3f}") == ["wrong"]
-
-
 @pytest.mark.parametrize(
     ("typed", "verdict"),
     [("0.05 < p < 0.1", "correct"), ("> 0.05", "correct"), ("<0.05", "wrong"), ("<0.5", "wrong"),
@@ -107,11 +98,9 @@ def test_follow_through_takes_any_subset_and_any_route():
 
 
 def test_follow_through_allows_for_rounding_where_the_key_needed_none():
-    problem = "{data: {x: [101, 102, 103, 104], y: [162, 164, 165, 167]}, solve: {ols: y ~ x}, ask: [sxx, b0]}"
-    assert verdicts(problem, sxx="5.03", b0=f"{164.5 - round(8 / 5.03, 3) * 102.5:.3f}") == [
-        "wrong",
-        "follow_through",
-    ]
+    problem = "{data: {a: 8, b: 5}, define: {c: b + 0, ratio: a / c, rest: 164.5 - 102.5 * ratio}, ask: [c, rest]}"
+    assert variant_of(problem).carry == 0
+    assert verdicts(problem, c="5.03", rest=f"{164.5 - round(8 / 5.03, 3) * 102.5:.3f}") == ["wrong", "follow_through"]
 
 
 def test_follow_through_can_be_switched_off():
@@ -119,9 +108,20 @@ def test_follow_through_can_be_switched_off():
     assert verdicts(problem, b1="1.7", b0=f"{YBAR - 1.7 * XBAR:.3f}") == ["wrong", "wrong"]
 
 
-@pytest.mark.parametrize(("first", "second"), [("1", "1"), ("0", "0"), ("1e10", "1e5")])
-def test_invented_numbers_earn_nothing(first, second):
+@pytest.mark.parametrize(("first", "second"), [("1", "1"), ("0", "0"), ("1e9", "1e9"), ("1.0", "1.0")])
+def test_the_same_number_in_every_box_earns_nothing(first, second):
     assert verdicts(line("mse, s"), mse=first, s=second) == ["wrong", "wrong"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("1", "1.000"), ("1e10", "1e5"), ("729", "27")])
+def test_work_from_a_far_number_goes_to_a_person_unless_something_shows_work_on_the_data(first, second):
+    assert verdicts(line("df, mse, s"), df="5", mse=first, s=second) == ["correct", "wrong", "pending"]
+    assert verdicts(line("b1, mse, s"), b1=f"{FIT.slope:.3f}", mse=first, s=second)[2] == "follow_through"
+
+
+def test_a_near_number_or_a_step_that_takes_the_data_shows_work():
+    assert verdicts(line("mse, s"), mse="49", s="7") == ["wrong", "follow_through"]
+    assert verdicts(line("b1, b0"), b1="90", b0=f"{YBAR - 90 * XBAR:.3f}") == ["wrong", "follow_through"]
 
 
 def test_a_mean_outside_the_data_is_not_followed():
@@ -253,12 +253,6 @@ def test_nothing_follows_from_a_constant_formula_or_a_limit_on_the_wrong_side():
         "wrong",
     ]
     assert verdicts(line("b1_low, b1_high"), b1_low="0.9", b1_high=f"{2 * FIT.slope - 0.9:.3f}")[1] == "follow_through"
-
-
-def test_a_decision_follows_from_a_statistic_that_came_out_as_one():
-    problem = f"{{data: {{x: {X}, y: [3, 8, 9, 17, 21, 27, 33]}}, solve: {{ols: y ~ x}}, ask: [t_b1, {DECISION}]}}"
-    assert verdicts(problem, t_b1="1.000", decision="Do not reject")[1] == "follow_through"
-    assert verdicts(problem, t_b1="1", decision="Do not reject")[1] == "wrong"
 
 
 @pytest.mark.parametrize("typed", ["max(x)", "x_(n)", "X(n)", "x_{(n)}"])

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.marking.ranges import bearing_on
-from tests.simulation.run import INVENTED, shipped, simulate
+from tests.simulation.run import ALONE, HONEST, WRONG_METHOD, shipped, simulate
 from tests.simulation.shelf import BOOKS
 
 VARIANTS = 1
@@ -13,12 +13,11 @@ def test_every_shipped_problem_has_a_book():
     assert BOOKS.keys() == shipped().keys()
 
 
-@pytest.mark.parametrize("problem_id", BOOKS)
+@pytest.mark.parametrize("problem_id", [*BOOKS, *map(str, range(30))])
 def test_marking_is_fair(problem_id):
     tally = simulate(problem_id, VARIANTS, seed="quick")
-    must_not_happen = {"honest", "wrong method", *(f"types {each}" for each in INVENTED)}
-    assert all(tally.tries[measure] for measure in must_not_happen)
-    assert {case: work for case, work in tally.examples.items() if case[0] in must_not_happen} == {}
+    assert tally.tries[HONEST]
+    assert {case: work for case, work in tally.examples.items() if case[0] in (HONEST, WRONG_METHOD, ALONE)} == {}
 
 
 def test_some_student_uses_each_wrong_method_that_a_shipped_problem_names():

@@ -49,9 +49,9 @@ def test_typed_coefficients_open_the_raw_sums_shortcut_for_what_follows_from_sse
 
 def test_a_decision_does_not_follow_from_a_1_typed_in_every_box():
     problem = """{data: {x: [1, 2, 3, 4], y: [2, 4, 5, 7]}, solve: {ols: y ~ x},
-        ask: [t_b1, {id: decision, choices: {Reject: p_b1 < 0.05, Keep: else}}]}"""
-    assert verdicts(problem, t_b1="1", decision="Keep") == ["wrong", "wrong"]
-    assert verdicts(problem, t_b1="1.131", decision="Keep") == ["wrong", "follow_through"]
+        ask: [b1, t_b1, {id: decision, choices: {Reject: p_b1 < 0.05, Keep: else}}]}"""
+    assert verdicts(problem, b1="1", t_b1="1", decision="Keep") == ["wrong"] * 3
+    assert verdicts(problem, t_b1="1", decision="Keep") == ["wrong", "follow_through"]
 
 
 def test_the_shortcut_may_be_used_beside_a_prediction_that_was_not_rounded():

@@ -188,7 +188,7 @@ def test_check_warns_of_what_weakens_a_problem(tmp_path):
     output = run("check", write_spec(tmp_path, problem), "--seeds", 40)
     for warning in (
         "nearly always right",
-        "wider than 2%",
+        "significant digits",
         "few variants",
         "cannot be told from 'Too close.'",
     ):
@@ -220,7 +220,7 @@ def test_a_row_of_totals_is_not_taken_for_data(tmp_path):
 def test_no_break_spaces_from_pasted_text_are_spaces(tmp_path):
     text = "title:\xa0T\nseed: s\nproblems:\n\xa0\xa0-\xa0{id: p, text: T, data: {a: 7}, ask: [a]}"
     (tmp_path / "spec.yaml").write_text(text, "utf-8")
-    assert "7.000" in run("solve", tmp_path / "spec.yaml")
+    assert "Answer: 7" in run("solve", tmp_path / "spec.yaml")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,69 @@
+"""A working that starts from what a sheet shows, where the data behind it are not printed.
+
+If a sheet gives a slope and its standard error and no data, those two become data, and t is worked from them.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+
+from grader.formula.tree import Call, Expr, Name
+from grader.working.graph import Quantity, Route, Working
+
+
+def shown_name(step: str) -> str:
+    return f"{step} as shown"
+
+
+@lru_cache(maxsize=256)
+def from_sheet(
+    working: Working, asked: frozenset[str], hidden: frozenset[str], shown: frozenset[str]
+) -> Working | None:
+    """None unless all that is asked can be worked out from the steps that are shown and the data that are not hidden."""
+    found = Working(dict(working.data), unknowns=working.unknowns)
+    known = working.data.keys() - hidden
+    waiting = dict(working.quantities)
+    while ready := _next_step(waiting.values(), known, shown):
+        if ready.formula == Name(shown_name(ready.name)):
+            found.data[shown_name(ready.name)] = ready.kind
+            found.symbols[shown_name(ready.name)] = ready.symbol
+        found.quantities[ready.name] = ready
+        known.add(waiting.pop(ready.name).name)
+    if not asked <= known:
+        return None
+    for name, step in found.quantities.items():
+        low, high = (each if each and each.names <= known else None for each in (step.low, step.high))
+        routes = tuple(route for route in step.routes if route.formula.names <= known)
+        needs = tuple(each for each in step.needs if each.test.names <= known)
+        found.quantities[name] = replace(step, low=low, high=high, routes=routes, needs=needs)
+    # No student can reach the rest, but a model answer may print it.
+    found.quantities |= {name: replace(step, routes=()) for name, step in waiting.items()}
+    for mistake in working.mistakes:
+        worked = (name for name in mistake.formulas if name in known and shown_name(name) not in found.data)
+        if formulas := {name: each for name in worked if (each := mistake.formulas[name]).names <= known}:
+            found.mistakes.append(replace(mistake, formulas=formulas))
+    return found
+
+
+def _next_step(waiting: Collection[Quantity], known: set[str], shown: frozenset[str]) -> Quantity | None:
+    """By the key's formula if one can be worked, else as it is shown, else by another route."""
+    for step in waiting:
+        if _read(step.formula) <= known:
+            return step
+        if step.name in shown:
+            given = replace(step, formula=Name(shown_name(step.name)), is_exact=True, is_silent=True)
+            return replace(given, routes=(), needs=(), derivations=(), why="", table_decimals=None)
+    for step in waiting:
+        for route in step.routes:
+            if route.formula.names <= known and not route.is_convention:
+                others = [each for each in step.routes if each is not route]
+                routes = (Route(step.formula), *others)
+                return replace(step, formula=route.formula, routes=routes, why="", derivations=())
+    return None
+
+
+def _read(formula: Expr) -> frozenset[str]:
+    """The names whose values it needs. A sheet tells the sample's size in words."""
+    if isinstance(formula, Call) and formula.function == "count":
+        return frozenset()
+    return frozenset().union(*map(_read, formula.children)) if isinstance(formula, Call) else formula.names

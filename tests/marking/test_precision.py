@@ -1,0 +1,250 @@
+"""The limit, the digits that a sheet asks for, and early rounding. Expected numbers are worked out here, in floats."""
+
+import json
+import math
+import statistics
+
+import pytest
+import yaml
+from scipy import stats
+
+import grader
+from grader.formula.numbers import Number
+from grader.formula.time_limit import TooSlow
+from grader.marking.numbers import NumberJudge
+from grader.marking.ranges import Ranges
+from grader.marking.screening import pilot
+from grader.marking.verdicts import Marker
+from grader.phrases import Phrases
+from grader.spec.variant import Variant
+from tests.support import ROOT, judge, load_text, run, variant_of, verdicts, write_spec
+
+FIELD = ROOT / "benchmark" / "field.yaml"
+YEARS, LEVELS = list(range(2011, 2018)), [390.4, 391.6, 394.9, 396.3, 399.4, 400.5, 403.6]
+FIT = stats.linregress(YEARS, LEVELS)
+SYY = 6 * statistics.variance(LEVELS)
+SSE = SYY * (1 - FIT.rvalue**2)
+
+
+def years(ask, more=""):
+    return f"{{data: {{x: {YEARS}, y: {LEVELS}}}, solve: {{ols: y ~ x}}, ask: [{ask}], {more}}}"
+
+
+def sse_of(intercept, slope):
+    return sum((y - intercept - slope * x) ** 2 for x, y in zip(YEARS, LEVELS, strict=True))
+
+
+def significant(value, digits):
+    return float(f"{value:.{digits}g}")
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_no_range_of_a_field_problem_passes_the_limit_or_holds_a_wrong_method(place):
+    problem = load_text(FIELD.read_text("utf-8")).problems[place]
+    screen = pilot("field", problem).screen
+    for student in "abc":
+        ranges = Ranges(screen.issue(student).variant)
+        for question in problem.questions:
+            target = ranges.exact(question)
+            most = max(abs(target.centre) / 50, Number(1, 10**target.decimals))
+            assert target.centre - most <= target.low <= target.digits <= target.high <= target.centre + most
+            inside = [each for each in ranges.wrong_methods(question) if target.low <= each.value <= target.high]
+            assert all(abs(each.value - target.centre) < Number(1, 10**target.decimals) for each in inside)
+
+
+@pytest.mark.parametrize("share", [0.6, 0.75, 0.95, 1.05, 1.25])
+def test_an_sse_that_is_far_off_is_wrong_after_right_answers_too(share):
+    right = {"b1": f"{FIT.slope:.3f}", "b0": f"{FIT.intercept:.2f}"}
+    assert verdicts(years("b1, b0, sse"), **right, sse=f"{SSE * share:.3f}") == ["correct", "correct", "wrong"]
+
+
+def test_work_with_the_digits_that_the_sheet_asks_for_is_correct():
+    carry = variant_of(years("sse")).carry
+    slope = significant(FIT.slope, carry)
+    intercept = significant(significant(statistics.mean(LEVELS), carry) - slope * 2014, carry)
+    shortcut = sum(y * y for y in LEVELS) - 7 * significant(statistics.mean(LEVELS), carry) ** 2
+    for sse in (sse_of(intercept, slope), shortcut - slope * 6 * statistics.covariance(YEARS, LEVELS)):
+        assert verdicts(years("sse"), sse=f"{sse:.3f}") == ["correct"]
+
+
+def test_the_sheet_and_the_json_say_the_digits_only_where_they_are_needed(tmp_path):
+    spec = write_spec(tmp_path, years("sse"), "{data: {x: [4, 9, 13, 21]}, solve: {mle: x ~ normal}, ask: [s2]}")
+    needed, none = (each["carry"] for each in json.loads(run("solve", spec, "--json"))["problems"])
+    assert none is None
+    assert run("solve", spec).count("Keep at least") == 1
+    assert f"Keep at least {needed} significant digits in your working." in run("solve", spec)
+    assert "do not round at all" in run("solve", spec)
+
+
+def test_the_digits_are_frozen_with_the_data(tmp_path):
+    spec, out = write_spec(tmp_path, years("sse")), tmp_path / "out"
+    run("build", spec, "--copies", 1, "--out", out, "--no-pdf")
+    issued = grader.solve(out).as_dict()["problems"][0]["carry"]
+    run("build", write_spec(tmp_path, years("sse", "tolerance: 50%")), "--out", out, "--no-pdf")
+    assert grader.solve(out).as_dict()["problems"][0]["carry"] == issued > 3
+
+
+def test_rounding_too_early_is_a_named_slip_unless_the_sheet_had_no_word_on_precision():
+    problem = years("sse", "decimals: 2")
+    early = f"{SYY - round(FIT.slope, 2) * 6 * statistics.covariance(YEARS, LEVELS):.2f}"
+    assert abs(float(early) / SSE - 1) > 0.05
+    judgement = judge(problem, sse=early)["sse"]
+    assert (judgement.verdict, judgement.mistake) == ("imprecise", "rounded too early")
+    assert "β̂_1" in judgement.note
+    issued = variant_of(problem)
+    silent = Marker(Variant(issued.problem, issued.data), Phrases())
+    assert silent.mark({"sse": early})["sse"].verdict == "correct"
+    assert silent.mark({"sse": f"{(float(early) + SSE) / 2:.2f}"})["sse"].verdict == "wrong"
+
+
+def test_a_right_answer_stands_for_itself_or_the_exact_value_and_nothing_between():
+    problem, slope = years("b1, b0, sse", "decimals: 2"), round(FIT.slope, 2)
+    own, typed = sse_of(round(FIT.intercept, 2), slope), {"b1": f"{slope}", "b0": f"{FIT.intercept:.2f}"}
+    assert own > 2 * SSE
+    assert verdicts(problem, **typed, sse=f"{own:.2f}")[2] == "correct"
+    assert {verdicts(problem, **typed, sse=f"{own * share:.2f}")[2] for share in (0.5, 0.99, 1.01)} == {"wrong"}
+
+
+def test_a_table_value_is_a_point():
+    problem = "{data: {a: 63.7}, ask: [{id: above, value: '1 - pnorm(a, 60, 4.5)', decimals: 4}]}"
+    assert (round(stats.norm.sf(3.7 / 4.5), 4), round(stats.norm.sf(0.82), 4)) == (0.2055, 0.2061)
+    assert [verdicts(problem, above=each)[0] for each in ("0.2055", "0.2058", "0.2061")] == [
+        "correct",
+        "wrong",
+        "correct",
+    ]
+
+
+def test_wrong_degrees_of_freedom_are_told_apart_in_a_large_sample():
+    x = list(range(80))
+    y = [round(3 * each + 40 * math.sin(each * each), 1) for each in x]
+    sse = 79 * statistics.variance(y) * (1 - stats.linregress(x, y).rvalue ** 2)
+    problem = f"{{data: {{x: {x}, y: {y}}}, solve: {{ols: y ~ x}}, ask: [s]}}"
+    assert [verdicts(problem, s=f"{math.sqrt(sse / df):.3f}")[0] for df in (78, 79)] == ["correct", "mistake"]
+
+
+def test_an_answer_asked_to_few_decimals_makes_the_sheet_ask_for_more():
+    problem = "{data: {a: 10, b: 7}, define: {c: a / b, d: 3 * c}, ask: [{id: c, decimals: %d}, d]}"
+    assert (variant_of(problem % 3).carry, variant_of(problem % 0).carry) == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("value", "key"),
+    [("2158262748.189", "2158262748"), ("45678.126", "45678.1"), ("419.5674", "419.567"), ("0.0003216", "0.000322"),
+     ("count(x) - 1", "2"), ("sum(x > 1.5)", "2"), ("mean(x)", "2.000"), ("ceil(2.5)", "3")],
+)  # fmt: skip
+def test_default_precision_fits_the_answer(value, key):
+    variant = variant_of({"data": {"x": [1, 2, 3]}, "ask": [{"id": "q", "value": value}]})
+    assert variant.key_text(variant.problem.questions[0]) == key
+
+
+def test_a_count_is_exact_and_a_large_answer_needs_six_digits():
+    assert [verdicts(years("df"), df=each)[0] for each in ("5", "5.0", "5.4", "6")] == [
+        "correct",
+        "correct",
+        "wrong",
+        "mistake",
+    ]
+    problem = "{data: {a: 2158262748.189}, ask: [a]}"
+    assert [verdicts(problem, a=each)[0] for each in ("2.15826e9", "2.16e9", "2.15e9")] == [
+        "correct",
+        "imprecise",
+        "wrong",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "ask", "expected"),
+    [
+        ("{{ b1 | round(1) }}, {{ se_b1 | round(2) }}", "t_b1", round(FIT.slope, 1) / round(FIT.stderr, 2)),
+        ("{{ round(ssr) }}, {{ round(sse) }}", "r2", round(SYY - SSE) / (round(SYY - SSE) + round(SSE))),
+        ("{{ 100 * r2 | round }}% of {{ sst | round }}", "sse", (1 - round(FIT.rvalue**2, 2)) * round(SYY)),
+        ("{{ table(x, y) }} {{ b1 | round(1) }}, {{ se_b1 | round(2) }}", "t_b1", FIT.slope / FIT.stderr),
+    ],
+)
+def test_a_key_works_from_what_the_sheet_shows(text, ask, expected):
+    problem = yaml.safe_load(years(ask)) | {"text": text}
+    variant = variant_of(problem)
+    assert float(variant.answer(variant.problem.questions[0])) == pytest.approx(expected)
+    assert verdicts(problem, **{ask: f"{expected:.3f}"}) == ["correct"]
+
+
+def test_a_key_starts_from_data_and_summaries_as_the_text_rounds_them():
+    data = {"b": "1.2345", "se": "0.4449", "x": [48.2, 51.7, 44.9, 55.3]}
+    text = "{{ b | round(1) }} {{ se | round(1) }} {{ mean(x) | round }} {{ sd(x) | round }}"
+    ask = [{"id": "t", "value": "b / se"}, {"id": "u", "value": "(mean(x) - 46) / (sd(x) / sqrt(count(x)))"}]
+    variant = variant_of({"data": data, "text": text, "ask": ask})
+    assert [variant.key_text(each) for each in variant.problem.questions] == ["3.000", "2.000"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("< 2.2e-16", "correct"), ("<0.0004", "correct"), ("p < 0.01", "correct"), ("<1e-30", "wrong"), ("<0.5", "wrong")],
+)
+def test_any_true_bound_on_a_tiny_p_value(typed, verdict):
+    assert verdicts("{data: {z: 9}, ask: [{id: p, value: 2 * pnorm(-z)}]}", p=typed) == [verdict]
+
+
+def test_a_short_value_that_follows_from_a_slip_is_not_called_right():
+    problem = "{data: {a: 4.2}, define: {b: a / 3, c: b / 3}, ask: [b, c]}"
+    judgement = judge(problem, b="1.7", c="0.57")["c"]
+    assert (judgement.verdict, judgement.rests_on) == ("imprecise", ("b",))
+    assert "value is right" not in judgement.note
+
+
+def test_an_authors_summaries_of_a_frequency_table_count_each_observation(tmp_path):
+    sample = [0] * 4 + [1] * 3 + [4] * 2
+    problem = {
+        "text": "{{ table(x, k) }} has mean {{ mean(x) }}.",
+        "data": {"x": [0, 1, 4, 9], "k": [4, 3, 2, 0]},
+        "solve": {"mle": "x ~ poisson", "freq": "k"},
+        "define": {"squares": "x^2"},
+        "ask": [
+            {"id": f"q{n}", "value": each} for n, each in enumerate(["sd(x)", "mean(squares)", "median(x)", "max(x)"])
+        ],
+    }
+    solved = grader.solve(write_spec(tmp_path, problem))
+    expected = [statistics.stdev(sample), statistics.mean(each**2 for each in sample), 1, 4]
+    assert list(map(float, solved.as_dict()["problems"][0]["answers"].values())) == pytest.approx(expected)
+    assert "has mean 1.222" in solved.as_text()
+    problem["ask"] = [{"id": "q", "value": "sum(x) / n"}]
+    assert "write sum(k * x)" in run("check", write_spec(tmp_path, problem), status=1)
+
+
+def test_standard_errors_from_the_observed_information_are_right_too():
+    x = [12, 18, 20, 20, 24, 30, 40, 40, 45, 50, 50, 60, 75, 80, 100, 150, 200]
+    shape, _, scale = stats.weibull_min.fit(x, floc=0)
+
+    def curvature(a, b):
+        def height(da, db):
+            return stats.weibull_min.logpdf(x, shape + da * a[0] + db * b[0], 0, scale + da * a[1] + db * b[1]).sum()
+
+        return -(height(1, 1) - height(1, -1) - height(-1, 1) + height(-1, -1)) / 4 / sum(a) / sum(b)
+
+    steps = (1e-3, 0), (0, 1e-2)
+    (kk, ks), (_, ss) = [[curvature(a, b) for b in steps] for a in steps]
+    error = math.sqrt(ss / (kk * ss - ks**2))
+    problem = f"{{data: {{x: {x}}}, solve: {{mle: x ~ weibull}}, ask: [se_shape, shape_low]}}"
+    assert verdicts(problem, se_shape=f"{error:.3f}") == ["correct"]
+    assert verdicts(problem, shape_low=f"{shape - 1.96 * error:.3f}") == ["correct"]
+
+
+@pytest.mark.parametrize("fault", [TooSlow, KeyError])
+def test_a_fault_leaves_that_answer_and_what_may_follow_from_it_pending(monkeypatch, fault):
+    judge_number = NumberJudge.judge
+
+    def failing(self, question, *arguments):
+        if question.id == "b1":
+            raise fault
+        return judge_number(self, question, *arguments)
+
+    monkeypatch.setattr(NumberJudge, "judge", failing)
+    typed = {"xbar": "2015", "b1": "2", "b0": "7", "sse": f"{SSE:.3f}"}
+    assert verdicts(years("xbar, b1, b0, sse"), **typed) == ["wrong", "pending", "pending", "correct"]
+
+
+@pytest.mark.parametrize("value", ["factorial(200) / 7", "exp(-800)", "1e-320 / 3"])
+def test_answers_beyond_floats_are_issued_and_marked(value):
+    problem = {"data": {"a": 1}, "define": {"b": value}, "ask": [{"id": "q", "value": "a * b / b + ln(b)"}, "b"]}
+    variant = variant_of(problem)
+    assert verdicts(problem, q=variant.key_text(variant.problem.questions[0]), b="5") == ["correct", "wrong"]
