@@ -15,9 +15,7 @@ from grader.exchange.writing import csv_bytes
 from grader.files import write_whole
 from grader.formula.numbers import Number, fixed
 from grader.formula.tree import Num
-from grader.marking.mistakes import WrongMethods
 from grader.marking.ranges import Ranges
-from grader.phrases import Phrases
 from grader.render.printer import require_pango
 from grader.resources import TEMPLATES
 from grader.spec.schema import json_schema
@@ -91,7 +89,7 @@ def _attempt(variant: Variant, chance: random.Random) -> list[str]:
     texts, evaluation, care = [], variant.evaluation, chance.uniform(0.55, 1)
     for question in variant.problem.questions:
         value, decimals = evaluation.value(question.key), variant.decimals(question)
-        methods = [each.target.centre for each in WrongMethods(Ranges(variant), Phrases()).of(question)]
+        methods = [each.value for each in Ranges(variant).wrong_methods(question)]
         fate = "right" if chance.random() < care else chance.choice(["slip", "method", "method", "coarse", "blank"])
         if fate in ("slip", "method"):
             value = (
@@ -99,6 +97,6 @@ def _attempt(variant: Variant, chance: random.Random) -> list[str]:
                 if methods and fate == "method"
                 else value * Number(chance.randint(103, 115), 100)
             )
-            evaluation = evaluation.overriding({variant.problem.working.origin(question.key): Num(value)})
-        texts.append("" if fate == "blank" else fixed(value, decimals - (fate == "coarse")))
+            evaluation = evaluation.overriding({variant.working.origin(question.key): Num(value)})
+        texts.append("" if fate == "blank" else fixed(value, max(decimals - (fate == "coarse"), 0)))
     return texts

@@ -17,6 +17,8 @@ COARSE_DIGITS, COARSE_P_DECIMALS = 2, 2
 
 # A point beyond the limit is met within this share of it and so many units, for the products that were rounded too.
 POINT_SHARE, POINT_UNITS = Number(1, 1000), 2
+# Someone who rounds too early may also leave a step or two unrounded.
+EARLY_SHARE = Number(5, 1000)
 
 # A wrong number within this factor of the right one was worked out from the data, and not made up.
 SLIP_FACTOR = 2

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.formula.numbers import Number, round_to, unit
 from grader.formula.plain import plain, plain_markdown
 from grader.marking.candidates import Candidate, Candidates
-from grader.marking.constants import FEWEST_DIGITS, LIMIT, NEAR_LIMITS, POINT_SHARE, POINT_UNITS
+from grader.marking.constants import EARLY_SHARE, FEWEST_DIGITS, LIMIT, NEAR_LIMITS, POINT_SHARE, POINT_UNITS
 from grader.marking.early_rounding import RoundedEarly
 from grader.marking.follow import EarlierAnswers
 from grader.marking.judgement import Judgement
@@ -90,7 +90,7 @@ class NumberJudge:
             if judgement := earlier.credit(question, found.rests_on):
                 # Right answers must not open a stretch beyond the limit, but a slip moves the whole range.
                 if judgement.verdict == "correct" and not self._is_within_limit(question, found.bounded[0]):
-                    target = self._point(question, found)
+                    target = self._point(question, found, POINT_SHARE)
                 else:
                     target = ranges.target(question, found, self._precision)
                     target = ranges.forgiving(question, found, target, self._precision)
@@ -131,7 +131,8 @@ class NumberJudge:
             return
         for rounded in self._rounded_early(question):
             for found in self._reproducing(question, answer, rounded):
-                if step := rounded.culprit(found):
+                point = Number(found.bounded[0])
+                if not self._ranges.exact(question).meets((point, point)) and (step := rounded.culprit(found)):
                     yield self._as_early_rounding(question, plain(step.symbol))
                     return
 
@@ -147,11 +148,11 @@ class NumberJudge:
 
     def _reproducing(self, question: Question, answer: Reading, rounded: Candidates) -> list[Candidate]:
         near = self._near(question, answer, self._points(question, rounded))
-        return [found for found in near if self._point(question, found).holds(answer)]
+        return [found for found in near if self._point(question, found, EARLY_SHARE).holds(answer)]
 
-    def _point(self, question: Question, found: Candidate) -> Target:
+    def _point(self, question: Question, found: Candidate, share: Number) -> Target:
         centre = Number(f"{found.bounded[0]:.13g}")
-        spread = min(POINT_SHARE * abs(centre), POINT_UNITS * unit(self._variant.decimals(question)))
+        spread = min(share * abs(centre), POINT_UNITS * unit(self._variant.decimals(question)))
         return Target.around(centre, spread, self._variant, question)
 
     def _is_within_limit(self, question: Question, value: Number | float) -> bool:

@@ -19,7 +19,7 @@ from grader.working.graph import Mistake, Rank, Working
 
 
 class Precision(NamedTuple):
-    """How students may round: to `carry` significant digits, or with 0 to the asked decimals, in routes up to a rank."""
+    """Students may round to `carry` significant digits, or with 0 to the asked decimals, in routes up to a rank."""
 
     carry: int
     routes: Rank = Rank.SHORTCUT

@@ -14,7 +14,7 @@ class RoundingBounds:
     """A step's error is the most that any route gives it, from the errors of its inputs and its own rounding."""
 
     def __init__(self, ways: Ways, rounding: Rounding, routes: Rank, unchanged: "RoundingBounds | None" = None) -> None:
-        """Routes above the rank `routes` are worked unrounded. `unchanged` serves where a wrong method does not reach."""
+        """Routes above the rank `routes` are not rounded. `unchanged` serves where a wrong method does not reach."""
         self._ways, self._exact, self._rounding, self._routes = ways, ways.exact, rounding, routes
         self._unchanged = unchanged
         self._results: dict[str | Candidate, Any] = {}
@@ -63,11 +63,11 @@ class RoundingBounds:
         bounded = as_bounded(self._exact.value(name))
         centre, error = bounded[0], 0.0
         for way in ways:
-            route = way.route
-            if route.rank <= self._routes and not (route.typed or route.is_convention) and (found := self._by(way)):
-                # A route that a wrong method, or an author's slip, leads elsewhere is not this value's.
-                if not abs(found[0] - centre) > found[1] + 1e3 * FLOAT_NOISE * abs(centre):
-                    error = max(error, _error(found))
+            is_open = way.route.rank <= self._routes and not (way.route.typed or way.route.is_convention)
+            found = self._by(way) if is_open else None
+            # A route that a wrong method, or an author's slip, leads elsewhere is not this value's.
+            if found and not abs(found[0] - centre) > found[1] + 1e3 * FLOAT_NOISE * abs(centre):
+                error = max(error, _error(found))
         return (centre, error) if ways else bounded
 
     def _by(self, way: Way) -> Any:

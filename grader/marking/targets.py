@@ -28,7 +28,7 @@ class Target:
     def around(
         cls, centre: Number, spread: Number, variant: Variant, question: Question, may_be_cut: bool = False
     ) -> "Target":
-        """The value may be typed rounded or with more digits, and perhaps cut off. Nothing beyond the limit is accepted."""
+        """It may be typed rounded, with more digits, or perhaps cut off. Nothing beyond the limit is accepted."""
         decimals = variant.decimals(question)
         if question.tolerance:
             allowed, digits = question.tolerance.around(centre), round_to(centre, decimals)
@@ -73,6 +73,8 @@ class Target:
                 low = max([low, *(level for level in constants.COMMON_UPPER_LEVELS if level < bound.high)])
             if bound.low > 0:
                 high = min([high, *(level for level in constants.COMMON_LEVELS if level > bound.low)])
+        if not self.centre:  # a table's 0.0000 says no more than that
+            return bool(not low and high >= unit(self.decimals))
         spread = min(self.spread, constants.LIMIT * self.centre)
         return bool(low <= self.centre + spread and self.centre - spread <= high)
 

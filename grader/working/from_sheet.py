@@ -19,7 +19,7 @@ def shown_name(step: str) -> str:
 def from_sheet(
     working: Working, asked: frozenset[str], hidden: frozenset[str], shown: frozenset[str]
 ) -> Working | None:
-    """None unless all that is asked can be worked out from the steps that are shown and the data that are not hidden."""
+    """None unless all that is asked can be worked out from the shown steps and the data that are not hidden."""
     found = Working(dict(working.data), unknowns=working.unknowns)
     known = working.data.keys() - hidden
     waiting = dict(working.quantities)

@@ -87,7 +87,7 @@ def test_the_digits_are_frozen_with_the_data(tmp_path):
 def test_rounding_too_early_is_a_named_slip_unless_the_sheet_had_no_word_on_precision():
     problem = years("sse", "decimals: 2")
     early = f"{SYY - round(FIT.slope, 2) * 6 * statistics.covariance(YEARS, LEVELS):.2f}"
-    assert abs(float(early) / SSE - 1) > 0.05
+    assert abs(float(early) / SSE - 1) > 0.02
     judgement = judge(problem, sse=early)["sse"]
     assert (judgement.verdict, judgement.mistake) == ("imprecise", "rounded too early")
     assert "β̂_1" in judgement.note

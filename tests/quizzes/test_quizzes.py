@@ -6,7 +6,6 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from grader.marking.mistakes import WrongMethods
 from PIL import Image
 
 import grader
@@ -65,9 +64,9 @@ def probes(marker, question, box):
     """Numbers just inside and outside every end that either side knows, and shorter roundings."""
     ranges = marker.ranges
     decimals = ranges.variant.decimals(question)
-    targets = [ranges.target(question, key, ranges.variant.evaluation) for key in (question.key, *question.also_accept)]
-    targets += [method.target for method in WrongMethods(ranges, Phrases()).of(question)]
-    ends = [end for target in targets for piece in target.accepted for end in piece]
+    wrong = [ranges.wrong(question, method, ranges.precision) for method in ranges.wrong_methods(question)]
+    targets = [*ranges.accepted(question), *(target for each in wrong for target in each)]
+    ends = [end for target in targets for end in (target.low, target.high)]
     ends += [Number(end) for low, high, *_ in box.rules if low != high for end in (low, high)]
     step = Number(1, 10 ** (decimals + 4))
     texts = {fixed(end + shift * step, decimals + 4) for end in ends for shift in (-1, 0, 1)}

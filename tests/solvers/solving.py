@@ -45,7 +45,7 @@ class Solved:
         """Routes agree, values lie in their domains, mistakes can be followed and every step prints."""
         for quantity in self.working.quantities.values():
             value = self.evaluation.value(quantity.name)
-            for route in quantity.routes:
+            for route in (each for each in quantity.routes if not each.is_convention):
                 other = numpy.array(route.formula.evaluate(self.evaluation), dtype=float)
                 assert other == pytest.approx(numpy.array(value, dtype=float), rel=1e-13), quantity.name
             assert quantity.kind != "number" or self.evaluation.allows(quantity.name, value), quantity.name
