@@ -68,6 +68,7 @@ class Problem:
     require: tuple[Condition, ...]
     questions: tuple[Question, ...]
     derivations: bool
+    has_data_file: bool
     doubts: tuple[str, ...]  # formulas with two meanings, which must be settled before anything is issued
 
 

@@ -72,6 +72,7 @@ def read_problem(
         require=tuple(Condition(test, f"the condition '{text}' is not met") for test, text in tests if test),
         questions=tuple(questions.values()),
         derivations=nearest([keys, assignment], "derivations", True),
+        has_data_file=nearest([keys, assignment], "data_file", False),
         doubts=_doubts(names.table),
     )
 

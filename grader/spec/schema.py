@@ -73,6 +73,7 @@ class Settings(Keys):
     credit: Credit | None = _key("The share of the points for each verdict, such as `{imprecise: 0.75}`")
     follow_through: bool | None = _key("`false` gives no marks for work that follows from a wrong answer")
     derivations: bool | None = _key("`false` leaves derivations out of keys and feedback")
+    data_file: bool | None = _key("`true` gives each student their data as a CSV file too, however short")
     space: int | None = _key("Lines of room for working under each question", ge=0, le=40)
 
 

@@ -20,7 +20,7 @@ def from_sheet(
     working: Working, asked: frozenset[str], hidden: frozenset[str], shown: frozenset[str]
 ) -> Working | None:
     """None unless all that is asked can be worked out from the shown steps and the data that are not hidden."""
-    found = Working(dict(working.data), unknowns=working.unknowns)
+    found = Working(dict(working.data), unknowns=working.unknowns, levels=working.levels)
     known = working.data.keys() - hidden
     waiting = dict(working.quantities)
     while ready := _next_step(waiting.values(), known, shown):

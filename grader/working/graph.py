@@ -120,6 +120,8 @@ class Working:
     conventions: list[str] = field(default_factory=list)  # Markdown that the sheet must state
     conventions_of: dict[str, str] = field(default_factory=dict)  # stated only if an answer rests on that step
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
+    # A text column holds the numbers 1, 2 … of its labels, which stand here in alphabetical order.
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
     symbols: dict[str, str] = field(default_factory=dict)  # of data that do not go by their names
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
     _upstream: dict[str, frozenset[str]] = field(default_factory=dict)

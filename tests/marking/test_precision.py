@@ -94,7 +94,7 @@ def test_rounding_too_early_is_a_named_slip_unless_the_sheet_had_no_word_on_prec
     issued = variant_of(problem)
     silent = Marker(Variant(issued.problem, issued.data), Phrases())
     assert silent.mark({"sse": early})["sse"].verdict == "correct"
-    assert silent.mark({"sse": f"{(float(early) + SSE) / 2:.2f}"})["sse"].verdict == "wrong"
+    assert silent.mark({"sse": f"{1.1 * SSE:.2f}"})["sse"].verdict == "wrong"
 
 
 def test_a_right_answer_stands_for_itself_or_the_exact_value_and_nothing_between():

@@ -11,6 +11,8 @@ from PIL import Image
 import grader
 from grader.api.opening import open_assignment
 from grader.formula.numbers import Number, fixed
+from grader.marking.precision import required_carry, unavoidable_clashes
+from grader.marking.ranges import Ranges
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
 from grader.spec.variant import Variant
@@ -55,7 +57,8 @@ def boxes_by_variant(questions):
     assert len(boxes) == 3
     for columns, own in boxes.items():
         data = {name: tuple(map(Number, text.split(", "))) for name, text in zip("xy", columns, strict=True)}
-        marker = Marker(Variant(problem, data), Phrases())
+        ranges = Ranges(Variant(problem, data))
+        marker = Marker(Variant(problem, data, carry=required_carry(ranges, unavoidable_clashes(ranges))), Phrases())
         for question, box in zip(problem.questions, own, strict=True):
             yield marker, question, box
 

@@ -6,6 +6,7 @@ Each kind returns a problem's keys, and the book that its simulated students wor
 import math
 
 from tests.simulation import estimation as e
+from tests.simulation import introductory, models
 from tests.simulation import regression as r
 from tests.simulation.book import Book
 
@@ -14,7 +15,7 @@ _ABOUT_A_LINE = "xbar ybar sxx sxy b1 b0 fit r sst ssr sse r2 df mse s se_b1 t_b
 
 def generated(chance):
     kinds = [_line] * 6 + [_logarithms, _two_predictors, _normal, _normal, _rate, _gamma]
-    kinds += [_own_line, _own_t_test, _own_proportion, _own_chi_squared]
+    kinds += [_own_line, _own_t_test, _own_proportion, _own_chi_squared, *introductory.KINDS, *models.KINDS]
     kind = chance.choice(kinds)
     problem, book = kind(chance)
     shown = [f"{{{{ {name} }}}}" for name in problem["data"]]

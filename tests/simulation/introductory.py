@@ -1,0 +1,4 @@
+"""Books and generated problems for descriptive statistics, tests and intervals."""
+
+BOOKS = {}
+KINDS = []

@@ -1,0 +1,4 @@
+"""Books and generated problems for linear, logistic and Poisson models, and further likelihood."""
+
+BOOKS = {}
+KINDS = []
