@@ -110,6 +110,10 @@ def _numeric(marker: Marker, question: Question, spec: Spec) -> Numeric:
         judged = marker.numbers.as_mistake(question, method)
         for target in ranges.wrong(question, method, ranges.precision) if method.value != exact.centre else ():
             bands.append(CreditBand(*_ends(target), "mistake", judged.credit, judged.note))
+    named = [(band.low, band.high) for band in bands if band.verdict == "mistake"]
+    for target, judged in marker.numbers.early_roundings(question):
+        if not any(map(target.meets, named)):
+            bands.append(CreditBand(*_ends(target), "imprecise", judged.credit, judged.note))
     # The checker's rule: the verdict that is worth most wins, and then the earlier.
     bands.sort(key=lambda band: -band.credit)
     return Numeric(exact.digits, exact.decimals, tuple(dict.fromkeys(bands)))

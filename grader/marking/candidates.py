@@ -83,7 +83,8 @@ class Candidates:
         if found is None:
             found = self._work(self._working.quantities[name]) if name in self._moved else [self._exact(name)]
             found = self._found[name] = self._with_givens(found) if name in self._givens else found
-            self._set_apart(found)
+            if len(found) > 2:
+                self._set_apart(found)
         return found
 
     def of_condition(self, formula: Expr) -> list[Candidate]:
@@ -100,7 +101,7 @@ class Candidates:
             for each in self._results(way):
                 self._merge(found, each)
         entries: dict[object, Candidate] = {}
-        for each, way in product(found.values(), _table_ways(quantity)):
+        for each, way in product(found.values(), _table_ways(quantity)) if quantity.table_decimals else ():
             self._merge(entries, self._changed(each, way, LOOKED_UP))
         return [*found.values(), *entries.values()]
 
@@ -123,7 +124,8 @@ class Candidates:
             known.sources += new.sources
             known.takes &= new.takes
             known.rules_out &= new.rules_out
-            known.detours = min(known.detours, new.detours, key=int.bit_count)
+            if new.detours.bit_count() < known.detours.bit_count():
+                known.detours = new.detours
             if new.rests_on != known.rests_on:
                 known.rests_on = min(known.rests_on, new.rests_on, key=self.cost)
 
@@ -136,7 +138,7 @@ class Candidates:
         except NO_VALUE:
             return
         combinations: Iterable[tuple[Candidate, ...]] = product(*pools)
-        if prod(map(len, pools)) > MOST_COMBINATIONS:
+        if self._givens and prod(map(len, pools)) > MOST_COMBINATIONS:
             # Most students use all of their answers, or none.
             both_ends = combinations, product(*(pool[::-1] for pool in pools))
             combinations = chain(*(islice(each, MOST_COMBINATIONS // 2) for each in both_ends))
@@ -198,6 +200,6 @@ def _on_itself(step: str, calculation: Any) -> Way:
 
 def _table_ways(quantity: Quantity) -> list[Way]:
     """Tables differ by a decimal, and some round 1.645 once more, to 1.65."""
-    places = quantity.table_decimals
-    roundings = [] if places is None else [[places], [places + 1], [places + 1, places]]
+    places = quantity.table_decimals or 0
+    roundings = [places], [places + 1], [places + 1, places]
     return [_on_itself(quantity.name, partial(from_table, each)) for each in roundings]

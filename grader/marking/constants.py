@@ -9,8 +9,8 @@ LIMIT = Number(2, 100)
 # What a sheet may ask students to carry. Nobody works with fewer digits, and a calculator shows no more.
 FEWEST_DIGITS, MOST_DIGITS = 3, 10
 
-# A wrong method this many limits from the answer stays apart from it, however either is rounded.
-NEAR_LIMITS = 5
+# A wrong method this many limits from a range stays apart from it, however either is rounded.
+NEAR_LIMITS = 3
 
 # One significant digit is a guess, and not a rounded answer. P-values are reported by decimals instead.
 COARSE_DIGITS, COARSE_P_DECIMALS = 2, 2

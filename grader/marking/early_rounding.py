@@ -1,7 +1,6 @@
 """The slip of rounding each step to the asked decimals, where the problem needs more."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import floor, log10
 
 from grader.marking.candidates import Candidate, Candidates
@@ -24,8 +23,8 @@ class RoundedEarly(Candidates):
         super().__init__(ways)
         self._decimals, self._digits, self._only = decimals, digits, only
         self._moved = frozenset(self._working.quantities.keys() - self._working.never_rounded)
-        self._kept_digits: set[bool] = set()  # shared with the copies that have givens
         self._rounded: dict[Candidate, list[Candidate]] = {}
+        self.small_values: set[float] = set()  # those that kept more than the decimals
 
     def _bit(self, name: str) -> int:
         return _FIRST_BIT << self._working.order[name]
@@ -34,43 +33,33 @@ class RoundedEarly(Candidates):
         return [way for way in super()._ways(quantity) if not way.looks_ahead]
 
     def _inputs(self, name: str, way: Way) -> list[Candidate]:
-        found = super()._inputs(name, way)
-        if name in self._working.never_rounded or self._only not in ("", name):
+        found = self.of(name)
+        if name not in self._moved or self._only not in ("", name):
             return found
         if found[0] not in self._rounded:
-            self._rounded[found[0]] = self._after_rounding(name, found)
+            self._rounded[found[0]] = self._after_rounding(found)
         return self._rounded[found[0]]
 
-    def _after_rounding(self, name: str, found: list[Candidate]) -> list[Candidate]:
+    def _after_rounding(self, found: list[Candidate]) -> list[Candidate]:
         if any(each.rests_on >= _FIRST_BIT and not each.detours for each in found):
             found = found[1:]  # the rounding of earlier steps has moved this one off its exact value
-        is_column = type(found[0].bounded) is list
-        inputs: dict[object, Candidate] = {}
-        for each in found:
-            if is_column:  # which is as often left in the calculator
-                inputs[each] = each
-                rounded: object = [(self._rounded_off(value), 0.0) for value, _ in each.bounded]
-            else:
-                rounded = self._rounded_off(each.bounded[0]), 0.0
-            rests_on = each.rests_on | (0 if rounded == each.bounded else self._bit(name))
-            inputs.setdefault(
-                id(rounded) if is_column else rounded,
-                replace(each, bounded=rounded, rests_on=rests_on),
-            )
-        return list(inputs.values())
+        if type(found[0].bounded) is list:  # a column is as often left in the calculator
+            return found + [self._as(each, [self._rounded_off(entry) for entry in each.bounded]) for each in found]
+        # Where routes round to the same value, the first stands for all.
+        distinct = {self._rounded_off(each.bounded): each for each in reversed(found)}
+        return [self._as(each, rounded) for rounded, each in distinct.items()]
 
-    def _rounded_off(self, value: float) -> float:
+    def _as(self, found: Candidate, rounded: object) -> Candidate:
+        rests_on = found.rests_on if rounded == found.bounded else found.rests_on | self._bit(found.step)
+        return Candidate(found.step, rounded, rests_on, found.detours, found.takes, found.rules_out)
+
+    def _rounded_off(self, bounded: tuple[float, float]) -> tuple[float, float]:
         """Ties go away from zero, where a float may lie just short of one."""
-        places = self._decimals
+        value, places = bounded[0], self._decimals
         if 0 < abs(value) < 10.0 ** (self._digits - 1 - places):
             places = self._digits - 1 - floor(log10(abs(value)))
-            self._kept_digits.add(True)
-        return round(value * (1 + 1e-14), places)
-
-    @property
-    def has_kept_digits(self) -> bool:
-        """Whether any value so far was too small for the decimals alone."""
-        return bool(self._kept_digits)
+            self.small_values.add(value)
+        return round(value * (1 + 1e-14), places), 0.0
 
     def culprit(self, found: Candidate) -> Quantity | None:
         """The step whose rounding alone moves the answer most, by the same route."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from grader.formula.numbers import Number, round_to, unit
 from grader.marking.candidates import LOOKED_UP, Candidates, Given
@@ -12,6 +13,8 @@ from grader.spec.model import Question
 from grader.spec.variant import Variant
 from grader.working.graph import Working
 
+Start = TypeVar("Start", bound=Candidates)
+
 
 class EarlierAnswers:
     """One student's answers to one problem so far."""
@@ -19,7 +22,7 @@ class EarlierAnswers:
     def __init__(self, variant: Variant, say: Phrases, labels: Mapping[str, str]) -> None:
         self._variant, self._say, self._labels = variant, say, labels
         self._answers: list[tuple[Question, Given]] = []
-        self._continued: dict[Candidates, tuple[int, Candidates]] = {}
+        self._continued: dict[Candidates, tuple[int, Any]] = {}
 
     def add(self, question: Question, judgement: Judgement) -> None:
         """Nothing follows from data, from a zero that wipes out the next step, or from what cannot be."""
@@ -42,7 +45,8 @@ class EarlierAnswers:
         variant, exact = self._variant, self._variant.answer(question)
         return bool(value == exact or (variant.carry == 0 and value == round_to(exact, variant.finest_decimals)))
 
-    def added_to(self, start: Candidates) -> Candidates:
+    def added_to(self, start: Start) -> Start:
+        found: Start
         done, found = self._continued.get(start, (0, start))
         for _, given in self._answers[done:]:
             found = found.given(given)
@@ -52,9 +56,12 @@ class EarlierAnswers:
         self._continued[start] = len(self._answers), found
         return found
 
+    def behind(self, rests_on: int) -> dict[Question, Given]:
+        return {asked: given for asked, given in self._answers if given.bit & rests_on}
+
     def credit(self, question: Question, rests_on: int) -> Judgement | None:
         """What an answer earns that rests on these bits. None if they hold no answer that may be followed."""
-        used = {asked: given for asked, given in self._answers if given.bit & rests_on}
+        used = self.behind(rests_on)
         slips = [asked for asked, given in used.items() if given.is_slip]
         if not used or (slips and not question.follows_through):
             return None

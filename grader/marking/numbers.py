@@ -50,7 +50,7 @@ class NumberJudge:
             )
             found.insert(0, Judgement.of(question, "imprecise", note))
         if not found and not question.tolerance:
-            found += self._early_rounding(question, answer)
+            found += self._early_rounding(question, answer, earlier)
         wrong = say("This is outside the accepted range.")
         return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
 
@@ -85,8 +85,7 @@ class NumberJudge:
 
     def _followed(self, question: Question, answer: Answer, earlier: EarlierAnswers) -> Iterator[Judgement]:
         ranges = self._ranges
-        points = self._points(question, earlier.added_to(ranges.candidates))
-        for found in self._near(question, answer, points):
+        for found in self._near(question, answer, self._points(question, earlier.added_to(ranges.candidates))):
             if judgement := earlier.credit(question, found.rests_on):
                 # Right answers must not open a stretch beyond the limit, but a slip moves the whole range.
                 if judgement.verdict == "correct" and not self._is_within_limit(question, found.bounded[0]):
@@ -98,24 +97,6 @@ class NumberJudge:
                     yield judgement
                 elif target.is_coarse(answer, question.is_p_value):
                     yield self._with_too_few_decimals(question, judgement)
-        # A slip can make rounding matter more than it does to the key, which the sheet has not warned of.
-        if (
-            isinstance(answer, Reading)
-            and not self._variant.carry
-            and self._may_be_rounded_slip(question, answer, points)
-        ):
-            for rounded in self._rounded_early(question):
-                for found in self._reproducing(question, answer, earlier.added_to(rounded)):
-                    if judgement := earlier.credit(question, found.rests_on):
-                        yield judgement
-
-    def _may_be_rounded_slip(self, question: Question, answer: Reading, points: Sequence[Candidate]) -> bool:
-        value = float(answer.value)
-        nearest = min(points, key=lambda each: abs(each.bounded[0] - value), default=None)
-        if nearest is None or question.tolerance or abs(nearest.bounded[0] - value) > NEAR_LIMITS * LIMIT * abs(value):
-            return False
-        target = self._ranges.target(question, nearest, self._precision)
-        return not target.holds(answer) and target.reached[0] <= answer.value <= target.reached[1]
 
     def _with_too_few_decimals(self, question: Question, following: Judgement) -> Judgement:
         count = self._variant.decimals(question)
@@ -123,18 +104,37 @@ class NumberJudge:
         credit = min(following.credit, question.credit["imprecise"])
         return replace(following, verdict="imprecise", credit=credit, note=f"{following.note} {note}")
 
-    def _early_rounding(self, question: Question, answer: Reading) -> Iterator[Judgement]:
-        # Where the asked decimals are enough, only a route that the sheet warns of takes such work past the limit.
-        if self._variant.carry == 0 and not (
-            self._is_within_limit(question, answer.value) and self._ranges.precision.routes < Rank.FRAGILE
-        ):
+    def _early_rounding(self, question: Question, answer: Reading, earlier: EarlierAnswers) -> Iterator[Judgement]:
+        if self._variant.carry == 0 and not self._may_be_rounded_into(question, answer, earlier):
             return
         for rounded in self._rounded_early(question):
-            for found in self._reproducing(question, answer, rounded):
-                point = Number(found.bounded[0])
-                if not self._ranges.exact(question).meets((point, point)) and (step := rounded.culprit(found)):
-                    yield self._as_early_rounding(question, plain(step.symbol))
-                    return
+            # A sheet that asks for more digits has warned of this, but none warns of what a slip magnifies.
+            rounded = rounded if self._variant.carry else earlier.added_to(rounded)
+            for found in self._near(question, answer, self._points(question, rounded)):
+                if self._point(question, found, EARLY_SHARE).holds(answer):
+                    if earlier.behind(found.rests_on):
+                        judgement = earlier.credit(question, found.rests_on)
+                    else:
+                        judgement = self._as_early_rounding(question, rounded, found)
+                    if judgement:
+                        yield judgement
+                        return
+
+    def _may_be_rounded_into(self, question: Question, answer: Reading, earlier: EarlierAnswers) -> bool:
+        """Where the asked decimals are enough, only a slip or a fragile route takes rounding out of the range."""
+        value, found = float(answer.value), earlier.added_to(self._ranges.candidates).of(question.key)
+        nearest = min(found, key=lambda each: abs(each.bounded[0] - value))
+        if abs(nearest.bounded[0] - value) > (NEAR_LIMITS if nearest.rests_on else 1) * LIMIT * abs(value):
+            return False
+        least, greatest = self._ranges.target(question, nearest, Precision(0, Rank.FRAGILE)).reached
+        return bool(least <= answer.value <= greatest)
+
+    def early_roundings(self, question: Question) -> Iterator[tuple[Target, Judgement]]:
+        """All of them, for a quiz, which marks by ranges alone."""
+        for rounded in self._rounded_early(question) if self._variant.carry and not question.tolerance else ():
+            for found in self._points(question, rounded):
+                if judgement := self._as_early_rounding(question, rounded, found):
+                    yield self._point(question, found, EARLY_SHARE), judgement
 
     def _rounded_early(self, question: Question) -> Iterator[RoundedEarly]:
         """Some keep a few significant digits of a small number, and some do not."""
@@ -143,12 +143,8 @@ class NumberJudge:
             if (decimals, digits) not in self._roundings:
                 self._roundings[decimals, digits] = RoundedEarly(self._ranges.candidates.ways, decimals, digits)
             yield self._roundings[decimals, digits]
-            if not self._roundings[decimals, digits].has_kept_digits:
+            if not self._roundings[decimals, digits].small_values:
                 return
-
-    def _reproducing(self, question: Question, answer: Reading, rounded: Candidates) -> list[Candidate]:
-        near = self._near(question, answer, self._points(question, rounded))
-        return [found for found in near if self._point(question, found, EARLY_SHARE).holds(answer)]
 
     def _point(self, question: Question, found: Candidate, share: Number) -> Target:
         centre = Number(f"{found.bounded[0]:.13g}")
@@ -159,8 +155,13 @@ class NumberJudge:
         centre = self._variant.answer(question)
         return bool(abs(value - centre) <= limit(centre, self._variant.decimals(question)))
 
-    def _as_early_rounding(self, question: Question, symbol: str) -> Judgement:
-        note = self._say("This comes from rounding {step} too early.", step=symbol)
+    def _as_early_rounding(self, question: Question, rounded: RoundedEarly, found: Candidate) -> Judgement | None:
+        """None where it stays in the range, which has spoken."""
+        value = Number(found.bounded[0])
+        step = None if self._ranges.exact(question).meets((value, value)) else rounded.culprit(found)
+        if step is None:
+            return None
+        note = self._say("This comes from rounding {step} too early.", step=plain(step.symbol))
         if not self._variant.carry:  # the sheet has no word on precision
             return Judgement.of(question, "correct", note)
         advice = self._say("Keep at least {count} significant digits in your working.", count=self._variant.carry)
