@@ -46,7 +46,7 @@ def sections():
     ]
     yield ", ".join(f"`{draw}`" for draw in draws) + "."
     yield "`sample(low, high, n)` draws distinct integers, and `shuffle(column)` reorders a column."
-    solvers = grader.solver_summaries()
+    solvers = grader.solver_summaries(built_in_only=True)
     yield "## Quantities\n\n`grader list ols` or `grader list gamma` explains each name of a solver."
     yield table(["`solve`", "Names"], [[f"`{each.solve}`", f"`{' '.join(each.quantities)}`"] for each in solvers])
     yield "## Named mistakes"

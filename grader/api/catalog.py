@@ -9,18 +9,12 @@ import yaml
 
 from grader.api.opening import StrPath
 from grader.api.solving import SAMPLE_STUDENT, drawn
+from grader.errors import GraderError
 from grader.exchange.sources import Sources, shipped_problems
 from grader.formula.plain import plain_markdown
 from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS, TEMPLATES
-from grader.solvers.distributions import BUILT_IN
-
-_KNOWN = {"binomial": "(trials=10)", "pareto": "(minimum=1)"}
-_MODELS = (
-    "{ols: y ~ x, at: {x: 3}}",
-    "{ols: y ~ 0 + x, at: {x: 3}}",
-    "{ols: y ~ x1 + x2, at: {x1: 3, x2: 5}}",
-)
+from grader.solvers import SOLVERS, Example, SolveError, other_solvers
 
 
 @dataclass(frozen=True)
@@ -50,25 +44,28 @@ def problems() -> list[ShippedProblem]:
     return found
 
 
-def solver_summaries(word: str = "") -> list[SolverSummary]:
+def solver_summaries(word: str = "", *, built_in_only: bool = False) -> list[SolverSummary]:
     """Each solver whose `solve` entry holds this word, with its quantities and named mistakes."""
-    fits = [f"{{{method}: x ~ {name}{_KNOWN.get(name, '')}}}" for name in BUILT_IN for method in ("mle", "mom")]
-    return [_summary(entry) for entry in (*_MODELS, *fits) if word in entry]
+    try:
+        solvers = SOLVERS if built_in_only else (*SOLVERS, *other_solvers())
+    except SolveError as error:
+        raise GraderError(f"The solvers cannot be listed: {error}") from error
+    return [_summary(example) for solver in solvers for example in solver.examples if word in example.solve]
 
 
-def _summary(entry: str) -> SolverSummary:
-    data = "{x: [1, 2], y: [1, 2], x1: [1, 2], x2: [1, 2]}"
-    text = f"{{title: t, seed: s, problems: [{{id: p, text: t, data: {data}, solve: {entry}, ask: [n]}}]}}"
+def _summary(example: Example) -> SolverSummary:
+    keys = f"id: p, text: t, data: {example.data}, solve: {example.solve}, ask: [{{id: one, value: 1}}]"
+    text = f"{{title: t, seed: s, problems: [{{{keys}}}]}}"
     (problem,) = Sources("list", {"list": text.encode()}).spec.problems
     quantities = problem.working.quantities
     labels = {
         name: quantities[key].label
         for name, meaning in problem.names.items()
         for key in meaning.names
-        if key in quantities and "." not in name
+        if key in quantities and "." not in name and quantities[key].label
     }
     words = {name: plain_markdown(_without_values(label)) for name, label in labels.items()}
-    return SolverSummary(entry[1:-1], words, {each.name: each.message for each in problem.working.mistakes})
+    return SolverSummary(example.solve[1:-1], words, {each.name: each.message for each in problem.working.mistakes})
 
 
 def _without_values(label: str) -> str:

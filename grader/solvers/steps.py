@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.content import Block, Equation, Prose
-from grader.formula.kinds import kind_of
+from grader.formula.kinds import did_you_mean, kind_of
 from grader.formula.numbers import Number
 from grader.formula.parser import parse
 from grader.formula.tree import CONSTANTS, Expr, Name, Num, Root
@@ -35,10 +35,26 @@ class Request:
 
     def number(self, key: str, text: object) -> Expr:
         formula = self.formula(key, text) if isinstance(text, str) else None
-        data: dict[str, Kind] = dict.fromkeys(formula.names if formula else (), "number")
-        if formula is None or kind_of(formula, data | dict.fromkeys(self.columns, "column")) != "number":
+        if formula is None or self.kind_of(formula) != "number":
             raise SolveError(key, "one number is needed here, or a formula that gives one")
         return formula
+
+    def column(self, key: str, text: object) -> Expr:
+        formula = self.formula(key, text) if isinstance(text, str) else None
+        if formula is None or self.kind_of(formula) != "column":
+            raise SolveError(key, "a column of data is needed here, or a formula that gives one")
+        return formula
+
+    def kind_of(self, formula: Expr) -> Kind:
+        kinds: dict[str, Kind] = {name: "column" if name in self.columns else "number" for name in formula.names}
+        return kind_of(formula, kinds)
+
+    def one_of(self, key: str, *words: str) -> str | None:
+        """The word that an option is set to, or None if it is not set."""
+        word = self.options.get(key)
+        if word is not None and str(word).lower() not in words:
+            raise SolveError(key, f"write one of {', '.join(words)}.{did_you_mean(str(word), words)}")
+        return None if word is None else str(word).lower()
 
     def level(self) -> Expr:
         """The confidence level as a share, from `0.95` or `95%`."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from grader.formula.parser import FormulaError, as_typed, parse
 from grader.formula.tree import Expr, Name
 from grader.phrases import Phrases
-from grader.solvers import add_solvers
+from grader.solvers import add_solvers, solvers_for
 from grader.solvers.distributions import BUILT_IN, Distribution
 from grader.solvers.steps import Request, SolveError
 from grader.spec.data import read_recipe, with_printed
@@ -108,6 +108,5 @@ def _solve(spot: Spot, names: Names, say: Phrases, own: Mapping[str, Distributio
     if method := next((each for each in ("mle", "mom") if each in spot.value and "freq" in spot.value), None):
         values, counts = parse(spot.value[method].partition("~")[0]), parse(spot.value["freq"])
         names.table = FrequencyTable(working, names.meanings, method, values, counts)
-    if "ols" in spot.value and "at" not in spot.value:
-        needing_point = ["fit", "se_fit", "se_pred", "leverage", "ci_low", "ci_high", "pi_low", "pi_high"]
-        names.reasons |= dict.fromkeys(needing_point, "Say where to predict: add at: {x: 3} under solve.")
+    for solver in solvers_for(spot.value):
+        names.reasons |= solver.hint_by_name

@@ -2,7 +2,7 @@
 
 from grader.errors import GraderError
 from grader.formula.kinds import did_you_mean
-from grader.solvers import SOLVERS
+from grader.solvers import names_a_method
 from grader.spec.data import beside
 from grader.spec.reading import Files
 from grader.spec.source import Items, Map, SpecError, Spot, read_yaml
@@ -57,9 +57,7 @@ def _merged(base: Map, own: Map, by_entry: tuple[str, ...] = ()) -> Map:
     merged = Map(base | own)
     merged.places = base.places | own.places
     # Options alone, such as a level, go with the problem's own model.
-    has_model = (
-        any(own["solve"].keys() & solver.methods for solver in SOLVERS) if isinstance(own.get("solve"), Map) else True
-    )
+    has_model = not isinstance(own.get("solve"), Map) or names_a_method(own["solve"])
     for key in by_entry if has_model else (*by_entry, "solve"):
         if isinstance(base.get(key), Map) and isinstance(own.get(key), Map):
             merged[key] = _merged(base[key], own[key])

@@ -16,6 +16,7 @@ from pydantic import (
 
 from grader.formula.kinds import did_you_mean
 from grader.formula.parser import NUMBER
+from grader.solvers import METHODS
 from grader.spec.source import Spot
 
 
@@ -132,7 +133,7 @@ class ProblemKeys(Settings):
         "Data from a file: its name, or `{file, rows, columns}`"
     )
     data: dict[str, Any] = _key("Numbers, lists and formulas, evaluated in order", {})
-    solve: dict[str, Any] = _key("`ols`, `mle` or `mom`, with options", {})
+    solve: dict[str, Any] = _key(f"A method with its options: `{'`, `'.join(METHODS)}`", {})
     define: dict[str, Annotated[Any, _shape(_SCALAR, _part("DefinitionKeys"))]] = _key("Further quantities", {})
     require: Texts = _key("Conditions. A draw that fails one is drawn again", [])
     ask: list[Annotated[Any, _shape(_SCALAR, _part("QuestionKeys"))]] = _key(
