@@ -11,6 +11,7 @@ from grader.documents.papers import Papers, ProblemWriter, printer
 from grader.documents.proofreading import proofread
 from grader.exchange.sources import Sources
 from grader.files import write_whole
+from grader.formula.labels import Levels, label_of
 from grader.formula.numbers import precise
 from grader.marking.screening import pilot
 from grader.people import Student, sheet_code
@@ -63,12 +64,14 @@ class Solved:
             }
             for step in worked.steps
         ]
-        data = {name: _texts(value) for name, value in variant.data.items()}
+        data = {name: _texts(value, problem.working.levels.get(name, ())) for name, value in variant.data.items()}
         return {"id": problem.id, "data": data, "carry": variant.carry or None, "answers": answers, "steps": steps}
 
 
-def _texts(value: Any) -> Any:
-    return list(map(_texts, value)) if isinstance(value, tuple | list) else precise(value)
+def _texts(value: Any, levels: Levels = ()) -> Any:
+    if isinstance(value, tuple | list):
+        return [_texts(each, levels) for each in value]
+    return label_of(value, levels) if levels else precise(value)
 
 
 def solve(source: StrPath, student: str | None = None) -> Solved:

@@ -20,6 +20,7 @@ def advice(sample: Variant) -> Iterator[str]:
     shown = {key for template in templates for name in template.names for key in problem.names[name].names}
     asked = {question.key: question for question in problem.questions if question.key}
     entries = problem.recipe.by_name
+    yield from problem.recipe.notes
 
     def behind(keys: set[str]) -> set[str]:
         return keys.union(*(step.formula.names for step in working.steps_for(keys)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Literal
 
 import gmpy2
@@ -126,6 +126,15 @@ def _entry(container: Value, place: Number, second: Number = ONE) -> Number:
     return found[whole(second, "an index", 1, len(found)) - 1] if type(found) is list else found
 
 
+def _selected(column: Value, condition: Value) -> Column:
+    values, tests = entries(column), entries(condition)
+    if len(values) != len(tests):
+        raise Undefined(f"a condition on {len(tests)} value(s) cannot select among {len(values)}")
+    if not any(tests):
+        raise Undefined("no value meets the condition in square brackets")
+    return tuple(compress(values, tests))
+
+
 def _factorial(value: Number) -> Number:
     return Number(gmpy2.fac(whole(value, "a factorial's argument", 0, 1500)))
 
@@ -177,6 +186,8 @@ FUNCTIONS: dict[str, Function] = {
     "e": Function(lambda: Number(REAL.exp(1)), range(1), "number", "e"),
     "list": _on_columns(_joined, "column", 1, MAX_COLUMN),
     "index": Function(_entry, range(2, 4), "number", takes_matrices=True),
+    "select": _on_columns(_selected, "column", 2),
+    "relabel": _entrywise(lambda code, *new_codes: new_codes[int(code) - 1], 2, MAX_COLUMN + 1),
     "if": _entrywise(lambda test, yes, no: yes if test else no, 3, help="if(condition, a, b)"),
     "sqrt": _entrywise(numbers.square_root, 1, latex=r"\sqrt{#1}", help="square root"),
     "ln": _entrywise(_ln, 1, help="natural logarithm; log is the same"),

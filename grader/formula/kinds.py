@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from grader.formula.functions import FUNCTIONS, QUANTILES
 from grader.formula.parser import FormulaError
-from grader.formula.tree import Call, Expr, Name, Num, Root
+from grader.formula.tree import Call, Expr, Name, Num, Root, Words
 from grader.formula.values import Kind
 
 # What people who know R or a textbook write.
@@ -29,6 +29,8 @@ def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, range] | 
     """Also checks every call. `draws` gives the numbers of arguments that each random function takes."""
     if isinstance(expr, Num):
         return "number"
+    if isinstance(expr, Words):
+        raise FormulaError(f'"{expr.text}" is text, and a number is needed here')
     if isinstance(expr, Name):
         return kinds[expr.id]
     if isinstance(expr, Root):
@@ -45,8 +47,10 @@ def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, range] | 
         known = [*(name for name, each in FUNCTIONS.items() if each.help), *(draws or ())]
         raise FormulaError(f"there is no function '{expr.function}'.{did_you_mean(expr.function, known)}")
     _check_count(expr, function.counts)
-    if expr.function in ("index", "seq") and "column" in operands[expr.function == "index" :]:
-        raise FormulaError(f"{'an index' if expr.function == 'index' else 'seq'} needs single numbers")
+    if expr.function == "index" and "column" in operands[1:]:
+        raise FormulaError("an index needs single numbers, as in x[1], or a condition, as in x[d == 1]")
+    if expr.function == "seq" and "column" in operands:
+        raise FormulaError("seq needs single numbers")
     if expr.function != "index" and any((each == "matrix") != function.takes_matrices for each in operands):
         wanted = "matrices" if function.takes_matrices else "numbers or columns"
         raise FormulaError(f"'{expr.function}' works on {wanted}")

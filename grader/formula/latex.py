@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from grader.formula.functions import FUNCTIONS
+from grader.formula.labels import label_latex
 from grader.formula.numbers import precise
-from grader.formula.tree import Call, Expr, Name, Num
+from grader.formula.tree import Call, Expr, Label, Name, Num
 
 # How tightly a piece of LaTeX holds together, loosest first.
 LOGIC, RELATION, SUM, SIGNED, OPEN, PRODUCT, POWER, ATOM = range(8)
@@ -85,6 +86,8 @@ class _Printer:
     def piece(self, expr: Expr) -> Piece:
         if (text := self._spell(expr)) is not None:
             return _spelled(text)
+        if isinstance(expr, Label):
+            return label_latex(expr.text), ATOM
         if isinstance(expr, Num):
             return _spelled(precise(expr.value))
         assert isinstance(expr, Call), expr
@@ -97,6 +100,10 @@ class _Printer:
             return rf"\frac{{{self.piece(arguments[0])[0]}}}{{{self.piece(arguments[1])[0]}}}", POWER
         if name == "^":
             return f"{self._tight(arguments[0], ATOM)}^{{{self._flat(arguments[1])}}}", POWER
+        if name == "relabel":
+            return self.piece(arguments[0])
+        if name == "select":
+            return rf"{self._tight(arguments[0], SUM)} \mid {self.piece(arguments[1])[0]}", LOGIC
         if name == "neg":
             return "-" + self._tight(arguments[0], OPEN), SIGNED
         if name in _LARGE:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from grader.formula.numbers import Number, precise
-from grader.formula.tree import Call, Expr, Name, Num
+from grader.formula.tree import Call, Expr, Label, Name, Num, Words
 
 MAX_LENGTH = 4000
 MAX_DEPTH = 60
@@ -13,11 +13,13 @@ MAX_EXPONENT = 1000
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = r"[^\W\d]\w*"
-TOKEN = rf"{NUMBER}|{NAME}(?:\.{NAME})?|\*\*|[<>=!]=|\S"
+QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+TOKEN = rf"{QUOTED}|{NUMBER}|{NAME}(?:\.{NAME})?|\*\*|[<>=!]=|\S"
 _SPELLINGS = {"**": "^", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "÷": "/"}
 SYNONYMS = {"log": "ln", "length": "count", "len": "count", "ifelse": "if", "ceiling": "ceil"}
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "^": 8}
+_CONDITIONS = (*COMPARISONS, "and", "or", "not")
 _NOT, _NEGATION = 3, 7
 
 
@@ -55,6 +57,8 @@ def as_typed(formula: Expr, tighter_than: int = 0) -> str:
     """Text that parses to this formula."""
     if isinstance(formula, Name):
         return formula.id
+    if isinstance(formula, Words | Label):
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", formula.text) + '"'
     if isinstance(formula, Num):
         return f"({precise(formula.value)})" if formula.value < 0 and tighter_than else precise(formula.value)
     assert isinstance(formula, Call)
@@ -65,7 +69,9 @@ def as_typed(formula: Expr, tighter_than: int = 0) -> str:
         text = as_typed(arguments[0], binding - (not is_power)) + sign + as_typed(arguments[1], binding - is_power)
     elif name == "neg":
         binding, text = _BINDING["-"], f"-{as_typed(arguments[0], _BINDING['-'])}"
-    elif name == "index":
+    elif name == "relabel":
+        return as_typed(arguments[0], tighter_than)
+    elif name in ("index", "select"):
         return f"{as_typed(arguments[0], 9)}[{', '.join(map(as_typed, arguments[1:]))}]"
     else:
         listed = ", ".join(map(as_typed, arguments))
@@ -136,7 +142,9 @@ class Parser:
 
     def _suffixed(self, tree: Expr, depth: int) -> Expr:
         while self.take("["):
-            tree = Call("index", (tree, *self._items("]", depth := deeper(depth))))
+            places = self._items("]", depth := deeper(depth))
+            is_condition = len(places) == 1 and isinstance(places[0], Call) and places[0].function in _CONDITIONS
+            tree = Call("select" if is_condition else "index", (tree, *places))
         return tree
 
     def _atom(self, depth: int) -> Expr:
@@ -148,6 +156,12 @@ class Parser:
         if re.fullmatch(NUMBER, token):
             self._place += 1
             return Num(read_number(token))
+        if re.fullmatch(QUOTED, token, re.DOTALL):
+            self._place += 1
+            # Any other backslash is LaTeX's, as in "$\bar x$".
+            return Words(re.sub(r"""\\([\\"']|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), token[1:-1]))
+        if token in tuple("\"'“”‘’"):
+            raise FormulaError('put a word between two straight quotation marks, as in "low"')
         if not re.match(NAME, token) or token in _BINDING:
             raise self.unexpected()
         self._place += 1

@@ -48,6 +48,20 @@ class Num(Expr):
 
 
 @dataclass(frozen=True)
+class Words(Expr):
+    """Text in quotes. Before a formula is evaluated, each becomes a Label."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Label(Num):
+    """A word, as its number among the labels that it stands with."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Name(Expr):
     id: str
 

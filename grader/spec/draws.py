@@ -47,6 +47,7 @@ class Recipe:
     table: Mapping[str, Column] = field(default_factory=dict)  # from a CSV file
     rows: int | None = None
     fingerprint: str = ""  # differs whenever the data would be drawn differently
+    notes: tuple[str, ...] = ()  # for the author, on rows that were left out
 
     @cached_property
     def is_random(self) -> bool:

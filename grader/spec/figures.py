@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from grader.formula.labels import Levels, label_of, not_a_number
 from grader.formula.numbers import Number, Undefined, decimals_for, exact_decimals, fixed, round_to, trimmed
 from grader.formula.time_limit import check_time
-from grader.formula.values import Value
+from grader.formula.values import Value, entries
 from grader.spec.draws import Entry
 
 _DATA_DECIMALS = 40
 
 
 def exact(thing: Any) -> Value:
+    if isinstance(thing, Figure | Figures) and thing.levels:
+        raise Undefined(not_a_number(f"'{thing.levels[0]}'"))
     if isinstance(thing, Figure):
         return thing.value
     if isinstance(thing, Figures):
@@ -29,6 +32,7 @@ class Figure:
     value: Number
     source: Number  # the exact value that this one was rounded from
     digits: str = ""  # how it must print, where that is settled
+    levels: Levels = ()  # where it is a label, and `value` its number among these
 
     @cached_property
     def text(self) -> str:
@@ -41,7 +45,7 @@ class Figure:
         return self.text
 
     def rounded(self, decimals: int) -> "Figure":
-        value = round_to(self.value, decimals)
+        value = round_to(exact(self), decimals)
         return Figure(value, self.source, fixed(value, max(decimals, 0)))
 
 
@@ -55,6 +59,15 @@ class Figures:
 
     def __len__(self) -> int:
         return len(self.figures)
+
+    @property
+    def levels(self) -> Levels:
+        return self.figures[0].levels if self.figures else ()
+
+
+def labelled(value: Value, levels: Levels, name: str = "") -> Figure | Figures:
+    figures = tuple(Figure(code, code, label_of(code, levels), levels) for code in entries(value))
+    return Figures(name, figures) if type(value) is tuple else figures[0]
 
 
 def computed(value: Value, name: str = "") -> Figure | Figures:

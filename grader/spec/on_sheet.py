@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from grader.formula.labels import label_of
 from grader.formula.numbers import Number, Undefined
 from grader.formula.values import Value, entries
 from grader.phrases import Phrases
@@ -71,4 +72,8 @@ class OnSheet:
         """A constant may be written out in words."""
         entry, value = self._problem.recipe.by_name.get(name), self._source.value(name)
         is_constant = type(value) is not tuple and entry and not entry.is_random
+        if levels := self._problem.working.levels.get(name):
+            return not is_constant and not {label_of(each, levels) for each in entries(value)} <= {
+                *self._wording.labels
+            }
         return not is_constant and not all(map(self._as_shown, entries(value)))

@@ -8,7 +8,7 @@ from grader.phrases import Phrases
 from grader.solvers import add_solvers, solvers_for
 from grader.solvers.distributions import BUILT_IN, Distribution
 from grader.solvers.steps import Request, SolveError
-from grader.spec.data import read_recipe, with_printed
+from grader.spec.data import DataReader
 from grader.spec.draws import draw_counts
 from grader.spec.frequency_table import FrequencyTable
 from grader.spec.markdown import without_latex
@@ -43,7 +43,7 @@ def read_problem(
         for fault in spot.faults[before:]
         for key in ("solve", "data", "define", "csv")
     )
-    recipe = read_recipe(spot, names, files, distributions, laws)
+    data = DataReader(spot, names, files, distributions, laws)
     if keys.solve:
         _solve(spot["solve"], names, say, own)
     reader = QuestionReader(keys.id, names, say, [keys, assignment])
@@ -66,7 +66,7 @@ def read_problem(
         title=without_latex(keys.title),
         place=spot.place,
         text=text,
-        recipe=with_printed(recipe, printed),
+        recipe=data.recipe(printed),
         working=names.working,
         names=names.meanings,
         require=tuple(Condition(test, f"the condition '{text}' is not met") for test, text in tests if test),

@@ -1,11 +1,12 @@
 """What the parts of a spec share while they are read: its files, and the names defined so far."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from grader.formula.functions import FUNCTIONS
 from grader.formula.kinds import did_you_mean, kind_of
+from grader.formula.labels import levels_of, with_codes
 from grader.formula.parser import FormulaError, parse
 from grader.formula.tree import CONSTANTS, Expr
 from grader.formula.values import Kind
@@ -52,11 +53,18 @@ class Names:
     broken: set[str] = field(default_factory=set)  # entries already reported
     is_incomplete: bool = False  # a faulty `solve` might have defined any name
     table: FrequencyTable | None = None
+    # Names that are defined once they are used, each with what defines it.
+    on_demand: dict[str, Callable[[Collection[str]], None]] = field(default_factory=dict)
+
+    def demand(self, names: Iterable[str]) -> None:
+        if wanted := (self.on_demand.keys() & names) - self.meanings.keys():
+            self.on_demand[min(wanted)](wanted)
 
     def rewritten(self, tree: Expr) -> Expr:
         return self.table.over_observations(tree) if self.table else tree
 
     def read(self, text: str, may_draw: bool = False) -> tuple[Expr, Kind]:
+        self.demand(parse(text).names)
         tree = self.rewritten(parse(text))
         for name in sorted(tree.names - self.meanings.keys()):
             if self.is_incomplete or name in self.broken:
@@ -66,23 +74,23 @@ class Names:
             raise FormulaError(f"write * for a product: {factors[0]} * (…)")
         if not may_draw and (draws := tree.calls() & self.draws.keys()):
             raise FormulaError(f"{min(draws)} draws at random, which only entries under data may do")
-        bound = tree.bind(self.meanings)
+        bound = with_codes(tree.bind(self.meanings), self.working.levels)
         return bound, kind_of(bound, {name: self.working.kind(name) for name in bound.names}, self.draws)
 
     def _advice(self, name: str) -> str:
         qualified = [known for known in self.meanings if known.endswith(f".{name}")]
         if name in self.reasons or qualified:
             return self.reasons.get(name) or f"Write {' or '.join(qualified)}."
-        known = [each for each in self.meanings if each not in CONSTANTS]
-        listed = (
-            ", ".join(each for each in known if "." not in each) or "none. Data are numbers; words belong in the text"
-        )
+        known = [each for each in {**self.meanings, **self.on_demand} if each not in CONSTANTS]
+        listed = ", ".join(each for each in known if "." not in each) or f'none. A word needs quotes: ["{name}"]'
         return did_you_mean(name, known).strip() or f"The names here are: {listed}."
 
     def formula(self, spot: Spot, text: str, kind: Kind | None = None, may_draw: bool = False) -> Expr | None:
         """Reports what is wrong with it, if anything."""
         try:
             formula, found = self.read(text, may_draw)
+            if not may_draw and levels_of(formula, self.working.levels):
+                raise FormulaError('this gives text, and a number is needed. Compare it with a label: group == "A"')
             if kind == "number" and found != kind:
                 raise FormulaError(f"this is a whole {found}. Ask for one entry, such as '{text}[1]', or a summary")
         except FormulaError as error:
@@ -93,9 +101,11 @@ class Names:
 
     def template(self, spot: Spot, text: str) -> Template:
         try:
-            return Template(text, {**self.meanings, **dict.fromkeys(self.broken)}, self.rewritten)
+            template = Template(text, dict.fromkeys([*self.meanings, *self.broken, *self.on_demand]), self.rewritten)
         except TemplateError as error:
             if not (self.is_incomplete and "not defined" in str(error)):
                 line = spot.place.line + (error.line if "\n" in text else 0)
                 spot.faults.append(Fault(Place(spot.place.file, line), spot.field, str(error)))
             return Template("")
+        self.demand(template.names)
+        return template

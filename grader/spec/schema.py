@@ -110,6 +110,7 @@ class CsvKeys(Keys):
     file: Text = _key("A CSV file in the spec's folder", ...)
     rows: int | None = _key("Draw so many rows for each student. By default all are used", ge=1)
     columns: dict[str, Text] | None = _key("Names for the columns to use, such as `{x: Speed}`")
+    labels: list[Text] = _key("Columns that name groups although they hold numbers, such as `[dose]`", [])
 
 
 def _shape(*shapes: Any) -> WithJsonSchema:

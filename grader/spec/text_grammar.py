@@ -5,20 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from grader.formula.parser import NAME, TOKEN, FormulaError, Parser, call_of, deeper
-from grader.formula.tree import Call, Expr
+from grader.formula.tree import Call, Expr, Words
 
 BLOCKS = ("table", "scatter", "histogram")
 FILTERS = ("round", "abs", "sum", "min", "max", "sort", "count", "length", "int", "format", "join")
-QUOTED = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 
-_TOKEN = re.compile(rf"{QUOTED}|//|\bnot\s+in\b|{TOKEN}", re.DOTALL)
+_TOKEN = re.compile(rf"//|\bnot\s+in\b|{TOKEN}", re.DOTALL)
 _COMPARISON, _SUM, _PRODUCT = Parser.binding["=="], Parser.binding["+"], Parser.binding["*"]
 _OPERATORS = {"in": _COMPARISON, "not in": _COMPARISON, "|": _SUM, "//": _PRODUCT, "%": _PRODUCT}
-
-
-@dataclass(frozen=True)
-class Words(Expr):
-    text: str
 
 
 @dataclass(frozen=True)
@@ -86,14 +80,6 @@ class TextParser(Parser):
             raise FormulaError(f"the filters are {', '.join(FILTERS)}; not '{name}'")
         self.take(name)
         return call_of(name, (tree, *(self._items(")", depth) if self.take("(") else ())))
-
-    def _atom(self, depth: int) -> Expr:
-        token = self.next
-        if not re.fullmatch(QUOTED, token, re.DOTALL):
-            return super()._atom(depth)
-        self.take(token)
-        # Any other backslash is LaTeX's, as in "$\bar x$".
-        return Words(re.sub(r"""\\([\\"']|n(?![a-z]))""", lambda found: found[1].replace("n", "\n"), token[1:-1]))
 
     def _bracketed(self, depth: int) -> Expr:
         items = self._items(")", depth)

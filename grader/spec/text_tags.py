@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from grader.formula.kinds import did_you_mean
-from grader.formula.parser import NAME, FormulaError
+from grader.formula.parser import NAME, QUOTED, FormulaError
 from grader.formula.tree import Call, Expr, Name, Num
-from grader.spec.text_grammar import BLOCKS, QUOTED, TextParser
+from grader.spec.text_grammar import BLOCKS, TextParser
 from grader.spec.text_values import COUNTS, number
 
 MAX_NESTING = 20
@@ -173,7 +173,7 @@ class TextReader:
         for node in tree.walk():
             if isinstance(node, Name) and node.id not in own:
                 self._check_name(tag, node.id, own)
-            elif isinstance(node, Call) and node.function not in (*BLOCKS, "list", "index"):
+            elif isinstance(node, Call) and node.function not in (*BLOCKS, "list", "index", "select"):
                 self.calculates = True
                 _check_call(tag, node)
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from grader.formula.functions import FUNCTIONS
+from grader.formula.labels import COUNT_LABELS, KEEP_LABELS, codes_of, in_order, no_such_label, tidy_label
 from grader.formula.numbers import Number, Undefined, bounded, precise
 from grader.formula.time_limit import check_time
-from grader.formula.tree import Call, Expr, Name, Num
-from grader.formula.values import MAX_COLUMN, entries, whole
-from grader.spec.figures import Figure, Figures, computed, exact
-from grader.spec.text_grammar import Keyword, Words
+from grader.formula.tree import Call, Expr, Name, Num, Words
+from grader.formula.values import MAX_COLUMN, Value, entries, whole
+from grader.spec.figures import Figure, Figures, computed, exact, labelled
+from grader.spec.text_grammar import Keyword
 
 MAX_OUTPUT = 100_000
 Thing: TypeAlias = Figure | Figures | str | list["Thing"]
@@ -37,7 +38,42 @@ def check_length(length: int) -> None:
         raise Undefined(f"the text is longer than {MAX_OUTPUT:,} characters")
 
 
+def has_labels(thing: Thing) -> bool:
+    return isinstance(thing, Figure | Figures) and bool(thing.levels)
+
+
+def _is_text(thing: Thing) -> bool:
+    return isinstance(thing, str) or has_labels(thing) or (isinstance(thing, list) and all(map(_is_text, thing)))
+
+
+def as_labels(*things: Thing) -> list[Figure | Figures]:
+    """Labels and quoted words, all numbered by the same levels. A word beside labels must be one of them."""
+    if not all(map(_is_text, things)):
+        raise Undefined('words and numbers are mixed here. Put every label in quotes, such as "A"')
+    groups = [[thing] if isinstance(thing, Figure | str) else members(thing) for thing in things]
+    texts = [[tidy_label(str(each)) for each in group] for group in groups]
+    known = {each.levels for group in groups for each in group if isinstance(each, Figure)}
+    levels = in_order(label for each in known or texts for label in each)
+    if unknown := in_order({text for each in texts for text in each} - set(levels)):
+        raise Undefined(no_such_label(unknown[0], levels))
+    codes = [codes_of(each, levels) for each in texts]
+    return [
+        labelled(own[0] if isinstance(thing, Figure | str) else own, levels, getattr(thing, "name", ""))
+        for thing, own in zip(things, codes, strict=True)
+    ]
+
+
+def _codes(labels: Figure | Figures) -> Value:
+    return labels.value if isinstance(labels, Figure) else tuple(each.value for each in labels)
+
+
 def _calculated(function: str, *things: Thing) -> Figure | Figures:
+    if function in COUNT_LABELS and any(map(_is_text, things)):
+        return computed(FUNCTIONS[function].apply(*map(_codes, as_labels(*things))))
+    if function in KEEP_LABELS and _is_text(things[0]):
+        (labels,) = as_labels(things[0])
+        kept = FUNCTIONS[function].apply(_codes(labels), *map(exact, things[1:]))
+        return labelled(kept, labels.levels, getattr(labels, "name", ""))
     result = FUNCTIONS[function].apply(*map(exact, things))
     return computed(tuple(map(bounded, result)) if type(result) is tuple else bounded(result))
 
@@ -90,12 +126,25 @@ def _list(*things: Thing) -> Thing:
     if any(isinstance(item, Figures | list) for item in items):
         raise Undefined("a list may hold only numbers and words")
     figures = tuple(item for item in items if isinstance(item, Figure))
-    return Figures("", figures) if figures and len(figures) == len(items) else items
+    is_column = len(figures) == len(items) and len({figure.levels for figure in figures}) == 1
+    return Figures("", figures) if is_column else items
 
 
 def _entry(things: Thing, place: Thing) -> Thing:
     items = [things] if isinstance(things, Figure) else members(things)
     return items[whole(exact(place), "an index (lists count from 1)", 1, len(items)) - 1]
+
+
+def _selected(things: Thing, condition: Thing) -> Thing:
+    """The entries keep the digits that they print with."""
+    items = members(things)
+    places = FUNCTIONS["select"].apply(tuple(map(Number, range(len(items)))), exact(condition))
+    chosen = _list(*(items[int(place)] for place in places))
+    return (
+        replace(things, figures=chosen.figures)
+        if isinstance(things, Figures) and isinstance(chosen, Figures)
+        else chosen
+    )
 
 
 def _quotient(left: Thing, right: Thing) -> Thing:
@@ -107,7 +156,7 @@ def _remainder(left: Thing, right: Thing) -> Thing:
 
 
 def _equals(left: Thing, right: Thing) -> Thing:
-    if isinstance(left, str) or isinstance(right, str):
+    if (isinstance(left, str) or isinstance(right, str)) and not (has_labels(left) or has_labels(right)):
         return number(left == right)
     return _calculated("==", left, right)
 
@@ -125,6 +174,7 @@ _OPERATIONS: dict[str, Callable[..., Thing]] = {
     "zip": _zip,
     "list": _list,
     "index": _entry,
+    "select": _selected,
     "int": lambda thing: _calculated("floor", thing),
     "count": lambda thing: number(len(thing)) if isinstance(thing, list) else _calculated("count", thing),
     "//": _quotient,

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from grader.content import Block, Plot, Prose, Table
+from grader.formula.labels import label_latex, label_markdown
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined, trimmed
 from grader.formula.tree import Name
 from grader.formula.values import MAX_BY_HAND
 from grader.phrases import Phrases
-from grader.spec.figures import Figure, Figures, computed, given
+from grader.spec.figures import Figure, Figures, computed, exact, given, labelled
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.template import Template
@@ -22,6 +23,7 @@ from grader.working.evaluation import Evaluation
 # Values are bracketed until it is known whether they stand in maths or in prose.
 _VALUE = re.compile("\ue000(.*?)\ue001")
 _BLOCK = re.compile("\ue002(\\d+)\ue003")
+_LABEL = re.compile("\ue004(\\d+)\ue005")
 _SOLVER_VALUE = re.compile("⟦(.*?)⟧")
 
 
@@ -31,6 +33,7 @@ class Wording:
         self._blocks: list[Block] = []
         self.printed: dict[Number, list[Number]] = {}  # exact values that were shown rounded
         self.in_full: set[Number] = set()  # values that were shown unrounded, plotted or put in the data file
+        self.labels: list[str] = []  # those that were shown
         self.long_columns: dict[str, list[str]] = {}  # for the data file
 
     def blocks(self, template: Template) -> tuple[Block, ...]:
@@ -57,14 +60,16 @@ class Wording:
         return f"\ue000{trimmed(self._evaluation.value(key), 6)}\ue001"
 
     def _placed(self, text: str, is_maths: bool) -> str:
-        if is_maths:
-            return _VALUE.sub(_in_maths, text)
-        return _VALUE.sub(lambda found: self._say.number(found[1]), text)
+        text = _VALUE.sub(_in_maths if is_maths else lambda found: self._say.number(found[1]), text)
+        escaped = label_latex if is_maths else label_markdown
+        return _LABEL.sub(lambda found: escaped(self.labels[int(found[1])]), text)
 
     def _value(self, name: str) -> Figure | Figures:
         meaning = self._problem.names[name]
         value = meaning.evaluate(self._evaluation)
         key = meaning.id if isinstance(meaning, Name) else ""
+        if levels := self._problem.working.levels.get(key):
+            return labelled(value, levels, name)
         entry = self._problem.recipe.by_name.get(key)
         is_given = key in self._problem.working.data and (type(value) is tuple or not entry or entry.is_printed)
         return given(value, name, entry) if is_given else computed(value, name)
@@ -76,16 +81,24 @@ class Wording:
             return self._in_file([thing])
         if isinstance(thing, Figures | list):
             return (", " if self._say.decimal_mark == "." else "; ").join(map(self._show, thing))
-        return f"\ue000{self._recorded(thing)}\ue001"
+        text = self._recorded(thing)
+        return f"\ue004{len(self.labels) - 1}\ue005" if thing.levels else f"\ue000{text}\ue001"
 
     def _recorded(self, figure: Figure) -> str:
         """The figure's digits, which count as printed from now on."""
+        if figure.levels:
+            self.labels.append(figure.text)
+            return figure.text
         shown = Number(figure.text)
         if shown != figure.source:
             self.printed.setdefault(figure.source, []).append(shown)
         else:
             self.in_full.add(shown)
         return figure.text
+
+    def _cell(self, figure: Figure) -> str:
+        text = self._recorded(figure)
+        return label_markdown(text) if figure.levels else text
 
     def _in_file(self, columns: list[Figures]) -> str:
         for column in columns:
@@ -104,13 +117,13 @@ class Wording:
             raise Undefined("a table needs one header for each column")
         if len(columns[0]) > MAX_BY_HAND:
             return self._say("For the data, {where}.", where=self._in_file(columns))
-        rows = tuple(zip(*(map(self._recorded, column) for column in columns), strict=True))
+        rows = tuple(zip(*(map(self._cell, column) for column in columns), strict=True))
         return self._keep(Table(tuple(map(str, titles)), rows, is_data=True))
 
     def _scatter(self, x: Any, y: Any, xlabel: str = "", ylabel: str = "") -> str:
         across, up = _columns([x, y])
         self.in_full.update(figure.source for figure in (*across, *up))
-        points = tuple((float(a.value), float(b.value)) for a, b in zip(across, up, strict=True))
+        points = tuple(zip(map(float, exact(across)), map(float, exact(up)), strict=True))
         return self._keep(Plot(str(xlabel) or _heading(across), str(ylabel) or _heading(up), points))
 
     def _histogram(self, x: Any, xlabel: str = "") -> str:
@@ -144,7 +157,7 @@ def _heading(column: Figures) -> str:
 
 def _bins(column: Figures) -> Mapping[tuple[Number, Number], int]:
     """Sturges' count of bins, widened to a round width. Whole numbers sit in the middle of narrow bins."""
-    values = [figure.value for figure in column]
+    values = exact(column)
     rough = float(max(values) - min(values)) / (1 + math.log2(len(values))) or 1
     power = Number(10) ** math.floor(math.log10(rough))
     width = next(power * step for step in (1, 2, 5, 10) if power * step >= rough)

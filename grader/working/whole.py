@@ -8,7 +8,7 @@ from grader.working.graph import Working
 
 _ALWAYS_WHOLE = {"count", "tally", "floor", "ceil", "sign", "choose", "factorial", "and", "or", "not", "all", "any"}
 _KEEP_WHOLE = {"+", "-", "*", "neg", "abs", "sum", "prod", "min", "max", "pmin", "pmax", "list", "sort", "unique"}
-_KEEP_WHOLE |= {"index", "cumsum", "seq", "rep", "if"}
+_KEEP_WHOLE |= {"index", "select", "cumsum", "seq", "rep", "if"}
 
 
 @lru_cache(maxsize=4096)

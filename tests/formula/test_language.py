@@ -78,7 +78,7 @@ def test_what_has_no_value_says_why(text, cause):
         ("(1 + 2", "ends too early"),
         ("maen(x)", "Did you mean 'mean'"),
         ("sqrt(1, 2)", "takes 1 argument"),
-        ("__import__('os')", "cannot follow"),
+        ("__import__('os')", "is text"),
         ("(" * 500 + "1" + ")" * 500, "at most 60"),
         ("1e99999999", "out of range"),
     ],

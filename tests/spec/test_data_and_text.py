@@ -171,10 +171,10 @@ def test_each_student_gets_whole_rows_of_a_csv_and_long_data_go_out_as_a_file(tm
     assert "s2-p.csv" in run("solve", out, "--student", "s2")
 
 
-def test_a_gap_in_a_csv_column_is_named(tmp_path):
-    (tmp_path / "data.csv").write_text("x,y\n1,2\n2,NA\n3,5\n")
+def test_a_slip_in_a_csv_column_is_named(tmp_path):
+    (tmp_path / "data.csv").write_text("x,y\n1,2\n2,4o\n3,5\n")
     output = run("check", write_spec(tmp_path, "{csv: data.csv, solve: {ols: y ~ x}, ask: [b1]}"), status=1)
-    assert "data.csv, line 3: 'NA' under 'y' is not a number" in output
+    assert "data.csv, line 3: '4o' under 'y' is not a number" in output
 
 
 def test_check_warns_of_what_weakens_a_problem(tmp_path):
