@@ -47,6 +47,7 @@ def advice(sample: Variant) -> Iterator[str]:
     used = shown.union(
         *(entry.formula.names for entry in problem.recipe.entries),
         *(quantity.formula.names for quantity in working.quantities.values()),
+        *(each.formula_answer.value.names for each in problem.questions if each.formula_answer),
         *(condition.test.names for condition in problem.require),
         *(each.names for question in problem.questions if (each := question.model_answer)),
     )

@@ -6,6 +6,7 @@ from grader.content import Prose
 from grader.documents.advice import advice
 from grader.formula.numbers import Undefined
 from grader.marking.screening import fault, in_time
+from grader.marking.trials import Trials
 from grader.phrases import Phrases
 from grader.render.maths import latex_problem
 from grader.spec.markdown import pieces
@@ -19,7 +20,15 @@ def proofread(sample: Variant) -> list[str]:
         raise fault(sample.problem, " ".join(sample.problem.doubts))
     with in_time(sample.problem):
         _try_wording(sample)
+        _try_formulas(sample)
     return [f"Problem '{sample.problem.id}': {each}" for each in advice(sample)]
+
+
+def _try_formulas(variant: Variant) -> None:
+    for question in variant.problem.questions:
+        if question.formula_answer and (cause := Trials(variant, question).why_untried()):
+            remedy = "Give its variables ranges in which it has a value."
+            raise fault(variant.problem, f"the formula of '{question.id}' cannot be tried: {cause}. {remedy}")
 
 
 def _try_wording(variant: Variant) -> None:

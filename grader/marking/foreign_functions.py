@@ -30,6 +30,10 @@ _FORMULAS = {
     "a^b": "pow power",
     "ln(1 + a)": "log1p",
     "gammafn(a)": "gamma",
+    "lgamma(a)": "gammaln",
+    "factorial(a)": "fact",
+    "lgamma(a + 1)": "lfactorial",
+    "choose(a, b)": "comb combin",
 }
 # Other programs' functions, as formulas in their arguments a and b.
 FOREIGN_FUNCTIONS = {name: formula for formula, names in _FORMULAS.items() for name in names.split()}

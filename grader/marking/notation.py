@@ -138,7 +138,7 @@ class _Parser:
             return Factor(joint, place, function=_LARGE_SIGNS[token.text])
         if self._take("√"):
             token, self._place = Token("function", "sqrt"), place
-        if token.kind != "function" or token.text == "frac":
+        if token.kind != "function" or token.text in ("frac", "binom"):
             return Factor(joint, place, self._raised(self._atom(depth), depth))
         self._place += 1
         function = "log10" if token.text == "log" and self._is_meant("base 10", 0) else token.text
@@ -159,6 +159,8 @@ class _Parser:
         return False
 
     def _raised(self, base: Expr, depth: int) -> Expr:
+        if self._take("!"):
+            base = Call("factorial", (base,))
         if not self._take("^"):
             return base
         exponent, place = self._exponent(depth), self._place
@@ -191,6 +193,8 @@ class _Parser:
             return self._suffixed(Name(token.text), depth)
         if token.text == "frac":
             return Call("/", (self._atom(deeper(depth)), self._atom(deeper(depth))))
+        if token.text == "binom":
+            return Call("choose", (self._atom(deeper(depth)), self._atom(deeper(depth))))
         if token.text not in (*_BRACKETS, "|"):
             raise FormulaError(f"'{token.text}' is out of place")
         open_bars, self._open_bars = self._open_bars, token.text == "|"

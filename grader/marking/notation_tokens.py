@@ -11,7 +11,8 @@ from grader.formula.parser import NUMBER, SYNONYMS, FormulaError
 from grader.formula.values import Kind
 from grader.marking.foreign_functions import FOREIGN_FUNCTIONS
 
-_FUNCTION_NAMES = {*(name for name, each in FUNCTIONS.items() if each.help), *SYNONYMS, *FOREIGN_FUNCTIONS, "frac"}
+_FUNCTION_NAMES = {*(name for name, each in FUNCTIONS.items() if each.help), *SYNONYMS, *FOREIGN_FUNCTIONS}
+_FUNCTION_NAMES |= {"frac", "binom"}
 _WITHOUT_BRACKETS = ("sum", "sqrt", "ln", "log", "exp")  # these may touch their operand, as in lnx
 
 _LOWER_LIMIT = r"_? ?(?:[({] ?[ijk] ?(?:= ?1 ?)?[)}]|[ijk] ?= ?1)|_[ijk](?![a-z])"
@@ -85,7 +86,8 @@ def _read(found: re.Match[str], vocabulary: "_Vocabulary") -> Iterator[Token]:
     elif found["method"]:
         yield Token("method", found["method"])
     elif found["word"]:
-        yield from vocabulary.split(re.sub(r"[\\{} ]", "", text), found.string.startswith("(", found.end()))
+        word = re.sub(r"\\var(?=theta|phi|epsilon|rho|sigma)|[\\{} ]", "", text)
+        yield from vocabulary.split(word, found.string.startswith("(", found.end()))
     else:
         yield Token("sign", {"**": "^", ";": ","}.get(text, text))
 
@@ -111,6 +113,8 @@ class _Vocabulary:
         function = _folded(word) if _folded(word) in ("log10", "log2") else word.lower()
         if function in _FUNCTION_NAMES and (is_called or not self._name(word)):
             return [Token("function", function)]
+        if is_called and word.endswith("Γ"):
+            return [*(self.split(word[:-1]) if word[:-1] else ()), Token("function", "gammafn")]
         if word == "ddof":
             return [Token("sign", word)]
         if whole := self._name(word):

@@ -4,19 +4,18 @@ import logging
 from collections.abc import Mapping
 from dataclasses import replace
 
-from grader.formula.numbers import ZERO, Number, Undefined, decimals_for, trimmed
-from grader.formula.plain import plain
+from grader.formula.numbers import ZERO, Number, decimals_for, trimmed
 from grader.formula.time_limit import limited
 from grader.marking import typed
 from grader.marking.follow import EarlierAnswers
-from grader.marking.formulas import Samples, read_formula
+from grader.marking.formula_verdicts import judge_formula
 from grader.marking.judgement import VERDICTS, Judgement, Verdict
 from grader.marking.numbers import NumberJudge
 from grader.marking.ranges import Ranges
+from grader.marking.trials import Trials
 from grader.phrases import Phrases
 from grader.spec.model import Question
 from grader.spec.variant import Variant
-from grader.working.display import symbolic
 
 __all__ = ["VERDICTS", "Judgement", "Marker", "Verdict"]
 
@@ -115,24 +114,7 @@ class Marker:
         return replace(judgement or wrong, read_as=question.choices[number - 1])
 
     def _formula(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
-        formula = read_formula(text, self._variant, question)
-        if formula is None:
-            return None
-        working, samples = self._variant.problem.working, Samples(self._variant, question)
-        read_as = plain(symbolic(working, formula))
-        if samples.agree(formula):
-            return replace(Judgement.of(question, "correct"), read_as=read_as)
-        judgement = Judgement.of(question, "wrong", self._say("This formula does not give the right values."))
-        for mistake in working.mistakes:
-            if samples.agree(formula, mistake.formulas):
-                judgement = replace(Judgement.of(question, "mistake", mistake.message), mistake=mistake.name)
-                break
-        if not formula.names:  # a constant is no estimator to carry forward
-            return replace(judgement, read_as=read_as)
-        try:
-            return replace(judgement, read_as=read_as, value=formula.evaluate(self._variant.evaluation))
-        except Undefined:
-            return replace(judgement, read_as=read_as)
+        return judge_formula(text, question, self.numbers, Trials(self._variant, question), self._say)
 
 
 def _in_full(value: Number) -> str:

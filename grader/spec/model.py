@@ -11,7 +11,7 @@ from grader.phrases import Phrases
 from grader.spec.draws import Recipe
 from grader.spec.source import Place
 from grader.spec.template import Template
-from grader.working.graph import Condition, Working
+from grader.working.graph import Condition, Mistake, Variable, Working
 
 QuestionKind = Literal["number", "choice", "formula", "manual"]
 
@@ -28,9 +28,26 @@ class Tolerance:
 @dataclass(frozen=True)
 class OwnMistake:
     name: str  # its message, less the values
-    key: str
+    key: str  # empty in a formula question, which has `formula`
     message: Template
     credit: Number
+    formula: Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaAnswer:
+    """What a formula question asks for. All but `written` are in the keys of `working`."""
+
+    working: Working  # the problem's, with the variables among its data
+    value: Expr
+    written: Expr  # as the key prints it, in the names that students type
+    may_name: Mapping[str, Expr]
+    suggested: tuple[str, ...]  # the names that the sheet lists
+    variables: Mapping[str, Variable]
+    declared: frozenset[str]  # the names under the author's `variables`, for which no number can stand
+    parameters: frozenset[str]  # if there are any, terms that are free of them may be dropped
+    also_accept: tuple[Expr, ...]
+    mistakes: tuple[Mistake, ...]  # a solver's, each of which replaces the whole formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +69,16 @@ class Question:
     model_answer: Template | None
     also_accept: tuple[str, ...]  # keys
     mistakes: tuple[OwnMistake, ...]
-    may_name: Mapping[str, Expr]  # what a formula answer may use
-    formula: Expr | None  # a formula question's answer, in those names
+    formula_answer: FormulaAnswer | None = None
+
+    @property
+    def formula(self) -> Expr | None:
+        return self.formula_answer.written if self.formula_answer else None
+
+    @property
+    def has_variables(self) -> bool:
+        """Such a formula has no value. Its step in the working only holds its derivation."""
+        return bool(self.formula_answer and self.formula_answer.variables)
 
 
 @dataclass(frozen=True, eq=False)

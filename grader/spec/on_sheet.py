@@ -55,7 +55,7 @@ class OnSheet:
         hidden = frozenset(name for name in working.data if self._is_hidden(name))
         asked = frozenset(key for each in problem.questions for key in (each.key, *each.also_accept) if key)
         needed = {name for step in working.steps_for(asked) for name in step.formula.names}
-        if hidden.isdisjoint(needed) or any(question.formula for question in problem.questions):
+        if hidden.isdisjoint(needed) or any(each.formula and not each.has_variables for each in problem.questions):
             return from_data
         shown = {name: self._closest(value) for name, value, _ in self._steps()}
         found = from_sheet(working, asked, hidden, frozenset(shown))

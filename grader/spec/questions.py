@@ -1,7 +1,7 @@
 """Reading a problem's `define` and `ask` into steps of its working."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +10,10 @@ from grader.formula.latex import symbol_for
 from grader.formula.numbers import HALF, ONE, ZERO, Number
 from grader.formula.parser import MAX_DEPTH, FormulaError, read_number
 from grader.formula.plain import plain_markdown
-from grader.formula.tree import CONSTANTS, Call, Expr, Name, Num, Root
+from grader.formula.tree import CONSTANTS, Call, Expr, Name, Num
 from grader.phrases import Phrases
 from grader.spec.data import is_name
+from grader.spec.formula_questions import FormulaReader
 from grader.spec.markdown import without_latex
 from grader.spec.model import OwnMistake, Question, QuestionKind, Tolerance
 from grader.spec.reading import Names
@@ -30,13 +31,14 @@ DEFAULT_CREDIT = {
     "wrong": ZERO,
     "blank": ZERO,
 }
-_MAX_UNFOLDINGS = 2000
 _ONLY_FOR: dict[str, tuple[QuestionKind, ...]] = {
     "value": ("number", "formula"),
     "choices": ("choice",),
     "answer": ("manual",),
-    "mistakes": ("number",),
-    "also_accept": ("number",),
+    "mistakes": ("number", "formula"),
+    "also_accept": ("number", "formula"),
+    "variables": ("formula",),
+    "up_to_constant": ("formula",),
 }
 
 
@@ -50,7 +52,7 @@ class QuestionReader:
         self._problem_id, self._names, self._say, self._levels = problem_id, names, say, levels
         self._working = names.working
         self._authored = Authored(names.working, say)
-        self._unfoldings = 0
+        self._free = dict(names.working.free_formulas)  # the solver's, and then those of earlier questions
 
     def _add(self, key: str, name: str, formula: Expr, **details: Any) -> str:
         kind = self._working.kind_of(formula)
@@ -79,17 +81,22 @@ class QuestionReader:
             routes=tuple(Route(route) for route in routes if route), low=low, high=high,
         )  # fmt: skip
         self._names.meanings[name] = Name(name)
+        self._free.pop(name, None)
 
     def question(self, spot: Spot) -> Question | None:
         keys = validated(QuestionKeys, spot, "id")
         if keys is None:
             return None
         spot = spot.named(f"{spot.field} '{keys.id}'")
-        kind: QuestionKind = keys.type or ("choice" if keys.choices else "number")
+        kind: QuestionKind = self._kind(keys)
         for name, kinds in _ONLY_FOR.items():
             if getattr(keys, name) and kind not in kinds:
                 spot[name].report(f"this is for {' and '.join(kinds)} questions, and this one's type is {kind}.")
-        key = "" if kind == "manual" else (self._choice if kind == "choice" else self._value)(spot, keys)
+        formulas = FormulaReader(spot, keys, self._names, self._free) if kind == "formula" else None
+        if formulas and formulas.has_variables:
+            key = self._free_formula(keys, formulas)
+        else:
+            key = "" if kind == "manual" else (self._choice if kind == "choice" else self._value)(spot, keys)
         if key is None:
             self._names.broken.add(keys.id)
             return None
@@ -97,8 +104,7 @@ class QuestionReader:
         credit = dict(DEFAULT_CREDIT)
         for level in reversed(levels):
             credit |= {name: Number(str(share)) for name, share in level.credit or () if share is not None}
-        others = [self._other(spot["also_accept"], keys, text) for text in keys.also_accept]
-        may_name = self._sample_names(spot, key) if kind == "formula" else {}
+        others = [self._other(spot["also_accept"], keys, text) for text in keys.also_accept if not formulas]
         question = Question(
             id=keys.id,
             name=f"{self._problem_id}.{keys.id}",
@@ -116,13 +122,29 @@ class QuestionReader:
             choices=tuple(map(without_latex, keys.choices or ())),
             model_answer=self._names.template(spot["answer"], keys.answer) if keys.answer else None,
             also_accept=tuple(filter(None, others)),
-            mistakes=self._mistakes(spot["mistakes"], keys, credit["mistake"]),
-            may_name=may_name,
-            formula=self._closed_form(spot, Name(key), may_name, True) if may_name else None,
+            mistakes=self._mistakes(spot["mistakes"], keys, credit["mistake"], formulas),
+            formula_answer=formulas.answer(key) if formulas else None,
         )
-        if kind in ("number", "formula") and (keys.id not in self._names.meanings or keys.id in CONSTANTS):
+        if question.has_variables:
+            self._names.reasons[keys.id] = "It is a formula in free variables, which only a formula question can use."
+        elif kind in ("number", "formula") and (keys.id not in self._names.meanings or keys.id in CONSTANTS):
             self._names.meanings[keys.id] = Name(key)
         return question
+
+    def _kind(self, keys: QuestionKeys) -> QuestionKind:
+        name = keys.value or keys.id
+        is_formula = keys.variables or (name in self._free and name not in self._names.meanings)
+        return keys.type or ("choice" if keys.choices else "formula" if is_formula else "number")
+
+    def _free_formula(self, keys: QuestionKeys, formulas: FormulaReader) -> str | None:
+        free = formulas.free_formula()
+        if free is None:
+            return None
+        self._free[keys.id] = free
+        key = f"ask.{keys.id}"
+        step = Quantity(key, Num(ZERO), "number", free.symbol, free.label, derivations=free.derivations, is_silent=True)
+        self._working.quantities[key] = step
+        return key
 
     def _is_p_value(self, key: str) -> bool:
         quantities = self._working.quantities
@@ -157,15 +179,18 @@ class QuestionReader:
         key = f"ask.{keys.id}.{len(self._working.quantities)}"
         return self._add(key, "other", formula) if formula else None
 
-    def _mistakes(self, spot: Spot, keys: QuestionKeys, credit: Number) -> tuple[OwnMistake, ...]:
+    def _mistakes(
+        self, spot: Spot, keys: QuestionKeys, credit: Number, formulas: FormulaReader | None
+    ) -> tuple[OwnMistake, ...]:
         mistakes = []
         for place, written in enumerate(keys.mistakes):
-            key = self._other(spot[place]["value"], keys, written.value)
+            formula = formulas.read(spot[place]["value"], written.value) if formulas else None
+            key = "" if formulas else self._other(spot[place]["value"], keys, written.value)
             message = self._names.template(spot[place]["message"], written.message)
-            if key:
+            if key or formula:
                 name = plain_markdown(re.sub(r"\{[{%].*?[}%]\}", "…", message.source))
                 share = credit if written.credit is None else Number(str(written.credit))
-                mistakes.append(OwnMistake(name, key, message, share))
+                mistakes.append(OwnMistake(name, key or "", message, share, formula))
         return tuple(mistakes)
 
     def _prompt(self, keys: QuestionKeys, kind: QuestionKind, key: str) -> Template:
@@ -176,6 +201,10 @@ class QuestionReader:
         quantity = self._working.quantities[key]
         symbol = f"${quantity.symbol}$"
         label = quantity.label[:1].upper() + quantity.label[1:]
+        if kind == "formula" and keys.id in self._free and label:
+            return Template(self._say("{label} {symbol}, as a formula", label=label, symbol=symbol))
+        if kind == "formula" and keys.id in self._free:
+            return Template(self._say("Give a formula for {symbol}.", symbol=symbol))
         if kind == "formula":
             return Template(self._say("Give a formula for {symbol} in terms of the sample.", symbol=symbol))
         if not label:
@@ -185,35 +214,6 @@ class QuestionReader:
         # Two formulas side by side would read as one: "The mean x̄ of x".
         parts = re.fullmatch(r"([^$]*)( (?:of|for|at) \$.*\$)", label)
         return Template(f"{parts[1]} {symbol}{parts[2]}" if parts else f"{label}, {symbol}")
-
-    def _sample_names(self, spot: Spot, key: str) -> Mapping[str, Expr]:
-        """The columns and constants that the answer rests on, and the solver's summaries of them."""
-        working = self._working
-        data = {name for step in working.steps_for([key]) for name in step.formula.names if name in working.data}
-        if not any(working.data[name] == "column" for name in data):
-            spot.report("a formula question needs a value that is worked out from a column of data.")
-        summaries = {name for name, quantity in working.quantities.items() if quantity.is_summary}
-        return {
-            name: meaning
-            for name, meaning in self._names.meanings.items()
-            if meaning.names <= data | summaries or name == "n"
-        }
-
-    def _closed_form(self, spot: Spot, formula: Expr, may_name: Mapping[str, Expr], is_answer: bool = False) -> Expr:
-        """Steps are unfolded until only the data, the size and the means are left."""
-        self._unfoldings += 1
-        if isinstance(formula, Root) or self._unfoldings > _MAX_UNFOLDINGS:
-            spot.report("this has no short closed form, so it cannot be a formula question. Ask for its value.")
-            return Num(ZERO)
-        if not isinstance(formula, Name):
-            return formula.rebuilt(lambda child: self._closed_form(spot, child, may_name))
-        quantity = self._working.quantities.get(formula.id)
-        names = sorted((name for name, meaning in may_name.items() if meaning == formula), key=len)
-        if quantity is None or (names and not is_answer and re.fullmatch(r"n|[xy]bar", names[0])):
-            return Name(names[0]) if names else formula
-        if quantity.formula.calls() == {"count"}:
-            return Name("n")
-        return self._closed_form(spot, quantity.formula, may_name)
 
 
 def _tolerance(spot: Spot, text: str | None) -> Tolerance | None:

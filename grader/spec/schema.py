@@ -84,6 +84,24 @@ class OwnMistake(Keys):
     credit: Share | None = _key("The share of the points that it earns")
 
 
+def _shape(*shapes: Any) -> WithJsonSchema:
+    """Entries that are validated one by one, so that a mistake in one does not hide those in others."""
+    return WithJsonSchema({"anyOf": list(shapes)})
+
+
+_SCALAR = {"type": ["string", "number"]}
+
+
+def _part(name: str) -> dict[str, str]:
+    return {"title": f"#/$defs/{name}"}
+
+
+class VariableKeys(Keys):
+    range: tuple[Text, Text] = _key("`[low, high]`. An end may be `inf`, or a formula such as `max(x)`", ...)
+    whole: bool | None = _key("`true` if it takes whole numbers only, as `n`, `m` and `k` do by default")
+    sample: bool | None = _key("`true` if it is a column of such values, as `x` is in `sum(x)`")
+
+
 class QuestionKeys(Settings):
     id: QuestionId = _key("The question's name in files, and its value unless `value` is given", ...)
     value: Text | None = _key("A formula for the answer")
@@ -95,6 +113,12 @@ class QuestionKeys(Settings):
     answer: Text | None = _key("The model answer of a `manual` question")
     mistakes: list[OwnMistake] = _key("Wrong methods, each `{value, message, credit}`", [])
     also_accept: Texts = _key("Formulas of other answers that are correct too", [])
+    variables: dict[str, Annotated[Any, _shape({"type": "array"}, _part("VariableKeys"))]] = _key(
+        "The letters that stay free in a formula answer, each with its range: `{p: [0, 1]}`", {}, max_length=12
+    )
+    up_to_constant: Annotated[Texts | None, _shape({"type": ["boolean", "string", "array"]})] = _key(
+        "`true` lets a formula answer drop terms that are free of the parameters. A list names the parameters"
+    )
 
 
 class DefinitionKeys(Keys):
@@ -111,18 +135,6 @@ class CsvKeys(Keys):
     rows: int | None = _key("Draw so many rows for each student. By default all are used", ge=1)
     columns: dict[str, Text] | None = _key("Names for the columns to use, such as `{x: Speed}`")
     labels: list[Text] = _key("Columns that name groups although they hold numbers, such as `[dose]`", [])
-
-
-def _shape(*shapes: Any) -> WithJsonSchema:
-    """Entries that are validated one by one, so that a mistake in one does not hide those in others."""
-    return WithJsonSchema({"anyOf": list(shapes)})
-
-
-_SCALAR = {"type": ["string", "number"]}
-
-
-def _part(name: str) -> dict[str, str]:
-    return {"title": f"#/$defs/{name}"}
 
 
 class ProblemKeys(Settings):
@@ -177,7 +189,7 @@ class AssignmentKeys(Settings):
 def json_schema() -> dict[str, Any]:
     """For completion in editors."""
     schema = AssignmentKeys.model_json_schema()
-    for model in (ProblemKeys, QuestionKeys, DefinitionKeys, CsvKeys, DistributionKeys):
+    for model in (ProblemKeys, QuestionKeys, VariableKeys, DefinitionKeys, CsvKeys, DistributionKeys):
         part = model.model_json_schema()
         schema["$defs"] |= part.pop("$defs", {}) | {model.__name__: part}
     problem = schema["$defs"]["ProblemKeys"]

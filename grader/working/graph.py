@@ -105,6 +105,42 @@ class KeyFigure:
     blocks: Callable[["Display"], Iterable[Block]]
 
 
+@dataclass(frozen=True)
+class Variable:
+    """A letter that stays free in a formula answer, and is tried between its limits.
+
+    A limit may name data, steps and the variables before this one, as max(x) does. None is no limit.
+    """
+
+    symbol: str  # LaTeX. Students type it as it reads: \lambda as λ or lambda, and \sigma^2 as σ² or sigma2
+    low: Expr | None = None
+    high: Expr | None = None
+    is_whole: bool = False  # its limits are then among its values
+    is_sample: bool = False  # a column of such values, where the data hold no sample
+
+
+@dataclass(frozen=True, eq=False)
+class FreeFormula:
+    """A formula in free variables that a solver offers as a question, such as a log-likelihood.
+
+    With `working.free_formulas["score"] = FreeFormula(…)` an author writes `ask: [score]`, or `{id: u, type: formula,
+    value: score}`, or builds on it with `{id: half, type: formula, value: score / 2}`. Where a quantity has the same
+    name, only `type: formula` asks for the formula. The author's own `variables` replace those of the same name.
+
+    `formula` names the keys of `variables`, and data and steps by their keys in the working. For the exponential's
+    score it is `sample.n / rate - sample.total`, with `variables={"rate": Variable(r"\\lambda", low=Num(ZERO))}`.
+    The key prints it with the steps written out, down to the data, n and the means.
+    """
+
+    label: str  # Markdown, such as "The score"; with the symbol it makes the default prompt
+    symbol: str  # LaTeX, such as U(\lambda)
+    variables: Mapping[str, Variable]
+    formula: Expr
+    up_to_constant: bool = False  # terms that are free of the parameters may be dropped, and the sheet says so
+    derivations: tuple[Derivation, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()  # each has one formula, under any key, which replaces the whole
+
+
 @dataclass(eq=False)
 class Working:
     """Quantities stand in order: a formula uses only data and earlier quantities, though a route may look ahead.
@@ -123,6 +159,7 @@ class Working:
     # A text column holds the numbers 1, 2 … of its labels, which stand here in alphabetical order.
     levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
     symbols: dict[str, str] = field(default_factory=dict)  # of data that do not go by their names
+    free_formulas: dict[str, FreeFormula] = field(default_factory=dict)  # by the names that a spec may use
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
     _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
 
@@ -154,6 +191,11 @@ class Working:
             if quantity.name in needed:
                 needed |= quantity.formula.names
         return [quantity for quantity in self.quantities.values() if quantity.name in needed]
+
+    def data_behind(self, names: Iterable[str]) -> set[str]:
+        """The data that the printed formulas of these rest on."""
+        names = set(names)
+        return names.union(*(step.formula.names for step in self.steps_for(names))) & self.data.keys()
 
     @cached_property
     def order(self) -> dict[str, int]:

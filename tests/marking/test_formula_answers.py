@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from grader.formula.parser import parse
 from grader.marking.characters import normalized
-from grader.marking.formulas import Samples, read_formula
+from grader.marking.formulas import read_formula
 from grader.marking.notation import readings
+from grader.marking.trials import Trials
 from tests.support import variant_of
 
 X = "x: [2.1, 0.7, 3.3, 5.2, 1.4]"
@@ -68,10 +69,11 @@ def cases():
 def outcome(problem, text):
     variant = VARIANTS[problem]
     (question,) = variant.problem.questions
-    formula = read_formula(text, variant, question)
+    trials = Trials(variant, question)
+    formula = read_formula(text, trials)
     if formula is None:
         return "unreadable"
-    return "right" if Samples(variant, question).agree(formula) else "wrong"
+    return "right" if trials.is_right(formula) else "wrong"
 
 
 @pytest.mark.parametrize(("problem", "expected", "text"), list(cases()))
