@@ -95,6 +95,10 @@ def main():
         "one student joins: `build`",
         [*GRADER, "build", HOMEWORK, "--roster", roster(medium + 1), "--out", printed],
     )
+    # These are measured against pdflatex's time for one student, however large the class.
+    timed(f"among {large}, one `override`", [*GRADER, "override", marked, "20270001", "1a", "0.5"], 1, 8)
+    late = write("late.csv", [["student_id", "1a", "1b"], ["20270002", "1.5", "2.5"]])
+    timed(f"among {large}, one late submission", [*GRADER, "grade", marked, late, "--no-pdf"], 1, 8)
     if SCALE > 1:
         return
     build_and_grade("baseline", HOMEWORK, 20, True)
@@ -102,10 +106,18 @@ def main():
     library("grade", f"grade('api', [{answers('api')!r}], pdf=False)", large)
     timed("importing Typer", [sys.executable, "-c", "import typer"])
     for words in (
-        ["--help"], ["init", "new"], ["list"], ["solve", HOMEWORK], ["check", HOMEWORK],
-        ["preview", "new/homework.yaml"], ["demo"], ["send", printed], ["regrade", marked, HOMEWORK, "--no-pdf"],
-        ["override", marked, "20270001", "1a", "1"],
-    ):  # fmt: skip
+        ["--help"],
+        ["init", "new"],
+        ["list"],
+        ["solve", HOMEWORK],
+        ["check", HOMEWORK],
+        ["preview", "new/homework.yaml"],
+        ["demo"],
+        ["send", printed],
+        ["regrade", marked, HOMEWORK, "--no-pdf"],
+        ["log", marked],
+        ["undo", marked],
+    ):
         timed(f"`{words[0]}`", [*GRADER, *words])
     for to in ("moodle", "xlsx", "moodle-xml", "canvas-qti"):
         timed(f"`export --to {to}`", [*GRADER, "export", marked, "--to", to, "--out", f"{to}.out"])

@@ -10,13 +10,15 @@ if TYPE_CHECKING:
     from grader.api.building import Built, build, make_up
     from grader.api.catalog import phrases_of, problems, solver_summaries
     from grader.api.checking import ProblemCheck, check
-    from grader.api.decisions import assign, extend, override, rule
+    from grader.api.decisions import assign, excuse, extend, override, rule
     from grader.api.exporting import Exported, export
     from grader.api.grading import grade
+    from grader.api.history import log, undo
+    from grader.api.one_student import result, submit
     from grader.api.sending import Mailing, send
     from grader.api.solving import Solved, preview, solve
     from grader.api.starting import demo, init
-    from grader.documents.results import Grades, Mark, ReviewItem, StudentResult
+    from grader.documents.results import Grades, LogEntry, Mark, ReviewItem, StudentResult
     from grader.errors import GraderError
     from grader.exchange.mail import Server
     from grader.people import Student
@@ -27,10 +29,12 @@ _HOMES = {
     "api.building": "Built build make_up",
     "api.catalog": "phrases_of problems solver_summaries",
     "api.checking": "ProblemCheck check",
-    "api.decisions": "assign extend override rule",
+    "api.decisions": "assign excuse extend override rule",
     "api.exporting": "Exported export",
     "api.grading": "grade",
-    "documents.results": "Grades Mark ReviewItem StudentResult",
+    "documents.results": "Grades LogEntry Mark ReviewItem StudentResult",
+    "api.history": "log undo",
+    "api.one_student": "result submit",
     "api.sending": "Mailing send",
     "api.solving": "Solved preview solve",
     "api.starting": "demo init",
@@ -42,11 +46,44 @@ _HOMES = {
 }
 
 __all__ = [
-    "Built", "Exported", "GraderError", "Grades", "Mailing", "Mark", "ProblemCheck", "ReviewItem", "Server",
-    "Solved", "SpecError", "Student", "StudentResult", "assign", "build", "check", "demo", "export", "extend",
-    "grade", "init", "json_schema", "make_up", "override", "phrases_of", "preview", "problems", "rule", "send",
-    "solve", "solver_summaries",
-]  # fmt: skip
+    "Built",
+    "Exported",
+    "GraderError",
+    "Grades",
+    "LogEntry",
+    "Mailing",
+    "Mark",
+    "ProblemCheck",
+    "ReviewItem",
+    "Server",
+    "Solved",
+    "SpecError",
+    "Student",
+    "StudentResult",
+    "assign",
+    "build",
+    "check",
+    "demo",
+    "excuse",
+    "export",
+    "extend",
+    "grade",
+    "init",
+    "json_schema",
+    "log",
+    "make_up",
+    "override",
+    "phrases_of",
+    "preview",
+    "problems",
+    "result",
+    "rule",
+    "send",
+    "solve",
+    "solver_summaries",
+    "submit",
+    "undo",
+]
 
 if not TYPE_CHECKING:
 

@@ -5,8 +5,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from itertools import pairwise
 from typing import Any, Self, TypeVar
+
+from grader.errors import GraderError
 
 # Told what is being done, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -39,9 +42,17 @@ class Workers:
             self._pool.shutdown(kill_workers=True)
 
     def map(
-        self, what: str, work: Callable[[Item], Result], items: Sequence[Item], seconds_each: float
+        self,
+        what: str,
+        work: Callable[[Item], Result],
+        items: Sequence[Item],
+        seconds_each: float,
+        if_it_dies: Callable[[Item], Result] | None = None,
     ) -> Iterator[Result]:
-        """Results in order. `seconds_each` is a rough guess, which the time of work done here corrects."""
+        """Results in order. `seconds_each` is a rough guess, which the time of work done here corrects.
+
+        `if_it_dies` gives the result for an item that kills a worker twice.
+        """
         done, times = 0, deque([time.perf_counter()], maxlen=_TIMED + 1)
         while done < len(items) and not self._is_worth_spreading(len(items) - done, seconds_each):
             yield work(items[done])
@@ -52,15 +63,48 @@ class Workers:
                 seconds_each = min(later - earlier for earlier, later in pairwise(times)) or seconds_each
         size = max(1, min(int(_BATCH_SECONDS / seconds_each), (len(items) - done) // 8))
         batches = deque(items[start : start + size] for start in range(done, len(items), size))
+        while batches:
+            try:
+                for results in self._spread(work, batches):
+                    yield from results
+                    done += len(results)
+                    self.progress(what, done, len(items))
+            except BrokenExecutor:
+                # Any of the batches that were running may be to blame, so the first is tried item by item.
+                self._start_pool()
+                for item in batches.popleft():
+                    yield self._alone(work, item, if_it_dies)
+                    done += 1
+
+    def _spread(self, work: Callable[[Item], Result], batches: deque[Sequence[Item]]) -> Iterator[list[Result]]:
+        """A batch leaves `batches` once its results are in."""
         running: deque[Any] = deque()
-        while batches or running:
+        while batches:
             # Only a few batches are ahead at once, so that finished pages never pile up in memory.
-            while batches and len(running) < 4 * (self._count or 1):
-                running.append(self._pool.submit(_each, work, batches.popleft()))
-            for result in running.popleft().result():
-                yield result
-                done += 1
-            self.progress(what, done, len(items))
+            while len(running) < min(len(batches), 4 * (self._count or 1)):
+                running.append(self._pool.submit(_each, work, batches[len(running)]))
+            results = running.popleft().result()
+            batches.popleft()
+            yield results
+
+    def _alone(self, work: Callable[[Item], Result], item: Item, if_it_dies: Callable[[Item], Result] | None) -> Result:
+        try:
+            result: Result = self._pool.submit(work, item).result()
+        except BrokenExecutor:
+            if if_it_dies is None:
+                raise GraderError(
+                    "A worker process was ended, most likely for lack of memory. Close other programs and run the "
+                    "command again; nothing that was recorded is lost."
+                ) from None
+            self._start_pool()
+            return if_it_dies(item)
+        return result
+
+    def _start_pool(self) -> None:
+        import loky
+
+        self.__exit__()
+        self._pool = loky.ProcessPoolExecutor(self._count, initializer=_follow, initargs=(os.getpid(),))
 
     def _is_worth_spreading(self, items: int, seconds_each: float) -> bool:
         if items < 2 or self._count == 1 or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS):
@@ -70,7 +114,7 @@ class Workers:
 
             self._count = self._count or min(loky.cpu_count(), MAX_WORKERS)
             if self._count > 1:
-                self._pool = loky.ProcessPoolExecutor(self._count, initializer=_follow, initargs=(os.getpid(),))
+                self._start_pool()
         return self._pool is not None
 
 

@@ -1,6 +1,5 @@
-# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+# The stories and data in these sets are invented.
 title: "Homework 2: Inference for a line"
-seed: inference
 problems:
   - id: slope-test
     title: Compost and tomatoes

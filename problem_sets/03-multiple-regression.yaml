@@ -1,6 +1,5 @@
-# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+# The stories and data in these sets are invented.
 title: "Homework 3: Multiple regression"
-seed: multiple-regression
 problems:
   - id: two-predictors
     title: Taxi fares

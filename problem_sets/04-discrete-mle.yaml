@@ -1,6 +1,5 @@
-# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+# The stories and data in these sets are invented.
 title: "Homework 4: Discrete likelihoods"
-seed: discrete-mle
 problems:
   - id: bernoulli-mle
     title: Old seed

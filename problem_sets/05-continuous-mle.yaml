@@ -1,6 +1,5 @@
-# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+# The stories and data in these sets are invented.
 title: "Homework 5: Continuous likelihoods"
-seed: continuous-mle
 problems:
   - id: normal-mle
     title: Loaves

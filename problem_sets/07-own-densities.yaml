@@ -1,6 +1,5 @@
-# The stories and data in these sets are invented. Choose a secret seed before you build one for a class.
+# The stories and data in these sets are invented.
 title: "Homework 7: Densities without a name"
-seed: own-densities
 distributions:
   power:
     pdf: (theta + 1) * x^theta

@@ -1,5 +1,4 @@
 title: A worked example of least squares
-seed: notes-example
 problems:
   - id: notes-line
     title: A line through four points

@@ -1,25 +1,31 @@
 """`build`: issue the data, then write the sheets and keys."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
-from grader.api.opening import StrPath, open_assignment
+from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.api.publishing import publish
-from grader.course.assignment import Assignment
+from grader.api.taking_in import take_edits
+from grader.course.assignment import now
 from grader.course.issuing import issue
+from grader.course.ledger import recording
+from grader.course.roster import take_roster
+from grader.course.seeds import SEED, seed_for
+from grader.documents.results import Intake
 from grader.errors import GraderError
-from grader.exchange.matching import identifier_key
 from grader.exchange.roster import read_roster
 from grader.exchange.sources import Sources
 from grader.people import Student, sheet_code
 from grader.render.printer import require_pango
-from grader.store.folder import DATABASE
+from grader.store.connecting import BACKUP, DATABASE
 from grader.store.records import Fact
 from grader.workers import Progress, Workers, no_progress
 
 MAX_COPIES = 20_000
+_WHO = "Say who gets a sheet, with either --roster FILE or --copies N."
 
 
 @dataclass(frozen=True)
@@ -40,17 +46,19 @@ def build(
     columns: Mapping[str, str] = {},
     pdf: bool = True,
     reissue: bool = False,
+    same_person: Collection[str] = (),
     progress: Progress = no_progress,
     workers: int | None = None,
 ) -> Built:
     """Issue data to a roster's students, or to anonymous copies, and write the assignment folder `out`.
 
     On an existing folder it keeps all issued data, and needs no roster. `columns` names a roster's headers.
+    `same_person` holds the ids of students whose names have changed beyond recognition.
     """
     sources = Sources.at(Path(spec))
-    is_new = not Path(out, DATABASE).is_file()
+    is_new = not (Path(out, DATABASE).is_file() or Path(out, BACKUP).is_file())
     if (roster is not None and copies is not None) or (is_new and roster is None and copies is None):
-        raise GraderError("Say who gets a sheet, with either --roster FILE or --copies N.")
+        raise GraderError(_WHO)
     if is_new:
         _ = sources.spec  # a faulty spec leaves no folder behind
     students, facts, notes = _roster(roster, columns)
@@ -62,11 +70,19 @@ def build(
     ):
         sources.recall(assignment.sources)
         known = assignment.handouts
-        if copies is not None:
-            students = _copies(sources, copies, [each.student for each in known.values()])
-        assignment.folder.notes += notes + _compare_rosters(assignment, students, roster is not None)
-        assignment.store.put(facts)
-        printed = publish(assignment, issue(assignment, sources, students, pool, reissue), pool, pdf)
+        assignment.notes += notes
+        if known:
+            _take_edits(assignment, pool)
+        elif roster is None and copies is None:
+            raise GraderError(_WHO)
+        with recording(assignment, f"build {sources.main}{' --reissue' if reissue else ''}", pool):
+            if copies is not None:
+                students = _copies(assignment, sources, copies)
+            elif roster is not None:
+                take_roster(assignment, students, same_person)
+            assignment.store.put(facts)
+            issue(assignment, sources, students, pool, reissue)
+        printed = publish(assignment, pool, pdf)
         new = len({each.id for each in students} - known.keys())
         return Built(Path(out), len(known) + new, new, printed, assignment.folder.notes)
 
@@ -83,11 +99,22 @@ def make_up(
     if pdf:
         require_pango()
     with open_assignment(folder, progress=progress) as assignment, Workers(progress, workers) as pool:
-        found = assignment.directory.find(student)
-        printed = publish(assignment, issue(assignment, assignment.sources, [], pool, make_up=[found.id]), pool, pdf)
-        if assignment.layout.spec.deadline:
-            assignment.folder.notes.append(f"The due date still applies to {found.id}; `grader extend` moves it.")
+        found = assignment.find(student)
+        _take_edits(assignment, pool)
+        with recording(assignment, f"makeup {found.id}", pool):
+            issue(assignment, assignment.sources, [], pool, make_up=[found.id])
+        printed = publish(assignment, pool, pdf)
+        if deadline := assignment.layout.spec.deadline:
+            extend = assignment.command("extend", found.id, max(now(), deadline.time).date() + timedelta(days=7))
+            assignment.note(f"The due date still applies to {found.id}. To move it, run for example {extend}")
         return Built(Path(folder), len(assignment.handouts), 0, printed, assignment.folder.notes)
+
+
+def _take_edits(assignment: OpenAssignment, workers: Workers) -> None:
+    """What was typed so far is about the data that were issued so far."""
+    intake = Intake()
+    take_edits(assignment, workers, intake)
+    assignment.notes += intake.refused
 
 
 def _roster(
@@ -107,31 +134,10 @@ def _roster(
     return listed.students, facts, skipped if listed.skipped else []
 
 
-def _copies(sources: Sources, count: int, known: Sequence[Student]) -> list[Student]:
+def _copies(assignment: OpenAssignment, sources: Sources, count: int) -> list[Student]:
     if not 0 < count <= MAX_COPIES:
         raise GraderError(f"The number of copies must be from 1 to {MAX_COPIES:,}.")
-    copies = [each for each in known if each.is_anonymous]
-    spec = sources.spec
-    return copies + [Student(sheet_code(spec.seed, spec.title, str(place))) for place in range(len(copies), count)]
-
-
-def _compare_rosters(assignment: Assignment, students: Sequence[Student], has_roster: bool) -> list[str]:
-    """Someone who came back under another spelling of their id would get new data, and lose their sheet."""
-    known, listed = assignment.handouts, {each.id for each in students}
-    if len({identifier_key(each.id) for each in students} - {""}) < len(students) or not (students or known):
-        raise GraderError("The roster needs at least one student, each with an id of their own.")
-    absent = [each.student for key, each in known.items() if key not in listed and not each.student.is_anonymous]
-
-    def spellings(student: Student) -> set[str]:
-        return {identifier_key(text).lstrip("0") for text in (student.id, student.email, student.login)} - {""}
-
-    by_spelling = {spelling: student for student in absent for spelling in spellings(student)}
-    for student in students:
-        if student.id not in known and (same := spellings(student) & by_spelling.keys()):
-            old = by_spelling[min(same)].id
-            raise GraderError(
-                f"The roster's '{student.id}' looks like '{old}', who has a sheet already. Write the id as '{old}', "
-                "or list both if they are two people."
-            )
-    ids = ", ".join(each.id for each in absent[:10])
-    return [f"{len(absent)} student(s) not on this roster keep their sheets: {ids}"] if absent and has_roster else []
+    copies = [each.student for each in assignment.handouts.values() if each.student.is_anonymous]
+    seed = seed_for(assignment, sources.spec)
+    assignment.store.put([Fact(SEED, seed)])
+    return copies + [Student(sheet_code(seed, sources.spec.title, str(place))) for place in range(len(copies), count)]

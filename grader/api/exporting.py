@@ -5,19 +5,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.api.grading import grade_rows, mark_all, mark_rows
-from grader.api.opening import StrPath, open_assignment
+from grader.api.opening import OpenAssignment, StrPath, open_assignment
+from grader.api.result_files import grade_rows, mark_rows
 from grader.api.sending import address
-from grader.api.student_files import What, note_release, student_files
-from grader.course.assignment import Assignment
-from grader.errors import GraderError
+from grader.api.student_files import What, bring_up_to_date, note_release, student_files
+from grader.course.ledger import recording
+from grader.course.results import class_results, max_score
+from grader.errors import GraderError, require_one_of
 from grader.exchange.gradebooks import SYSTEMS, write_gradebook
+from grader.exchange.gradebooks.common import EXCUSED
 from grader.exchange.limits import read_file
 from grader.exchange.moodle_feedback import feedback_zip, participants
 from grader.exchange.workbook import xlsx_bytes
 from grader.exchange.writing import csv_bytes
 from grader.formula.kinds import did_you_mean
-from grader.store.folder import DATABASE
+from grader.store.connecting import DATABASE
 from grader.workers import Progress, Workers, no_progress
 
 FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti")
@@ -58,6 +60,7 @@ def export(
     """
     if to not in FORMATS:
         raise GraderError(f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}.")
+    require_one_of("what", what, ("sheets", "feedback"))
     path = Path(out)
     if path.is_dir() or path.name == DATABASE or (gradebook and path.resolve() == Path(gradebook).resolve()):
         raise GraderError(f"{path} is not a file to write over. Give --out a new file name.")
@@ -72,51 +75,70 @@ def export(
         name = str(path.resolve())
         if assignment.folder.is_edited(name):
             raise GraderError(f"{path} exists, and is not an earlier export. Give --out a new name, or delete it.")
+        bring_up_to_date(assignment, workers)
         if to in ("moodle-xml", "canvas-qti"):
             content, count, notes = _quiz(assignment, to, variants, workers)
         elif to in ("mail-merge", "moodle-zip"):
             content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
         else:
             content, count, notes = _grades(assignment, to, source, column, include_incomplete, workers)
+        if to in ("mail-merge", "moodle-zip"):
+            with recording(assignment, f"export --to {to} --what {what}", workers):
+                note_release(assignment, what)
         assignment.folder.write(name, content)
         store.commit()
         if path.suffix.lower() in {".csv", *_SUFFIXES.values()} - {suffix := _SUFFIXES.get(to, ".csv")}:
             notes.append(f"This is a {suffix} file, which other programs may open only under a name that ends so.")
-        return Exported(path, count, notes)
+        return Exported(path, count, [*assignment.notes, *notes])
 
 
-def _quiz(assignment: Assignment, to: str, variants: int | None, workers: Workers) -> tuple[bytes, int, list[str]]:
+def _quiz(assignment: OpenAssignment, to: str, variants: int | None, workers: Workers) -> tuple[bytes, int, list[str]]:
     from grader.api.quizzes import export_quiz  # it draws plots, which other exports need not load
 
     return export_quiz(assignment, to, variants, workers)
 
 
 def _grades(
-    assignment: Assignment,
+    assignment: OpenAssignment,
     to: str,
     source: _Source,
     column: str | None,
     include_incomplete: bool,
     workers: Workers,
 ) -> tuple[bytes, int, list[str]]:
-    results = mark_all(assignment, workers)
+    results, most = class_results(assignment, workers), max_score(assignment)
     if to == "xlsx":
         return xlsx_bytes({"Grades": grade_rows(results), "Marks": mark_rows(results)}), len(results), []
     if not source.content:
         raise GraderError(f"This needs your own export from {to.capitalize()}. Give it with --gradebook FILE.")
     held = [each for each in results if each.status == "incomplete" and (each.score is None or not include_incomplete)]
     missing = [each for each in results if each.status == "missing"]
-    left_out = {each.student.id for each in held + missing}
-    scores = {each.student.id: str(each.score) for each in results if each.student.id not in left_out}
+    excused = [each for each in results if each.status == "excused" or (most and not each.max_score)]
+    left_out = {each.student.id for each in held + missing + excused}
+    scores = {each.student.id: str(each.out_of(most)) for each in results if each.student.id not in left_out}
+    scaled = [each for each in results if each.student.id in scores and each.max_score != most]
+    if to == "canvas":
+        scores |= {each.student.id: EXCUSED for each in excused}
+        excused = []
     if not scores:
-        raise GraderError("No score is complete yet. Run `grader grade`, and work through results/review.csv.")
+        grade = assignment.command("grade")
+        raise GraderError(f"No score is complete yet. Run {grade}, and work through results/review.csv.")
     book = write_gradebook(
-        to, source.content, source.name, scores, assignment.directory,
-        title=assignment.layout.spec.title, max_score=str(results[0].max_score), column=column, columns=source.columns,
-    )  # fmt: skip
+        to,
+        source.content,
+        source.name,
+        scores,
+        assignment.directory,
+        title=assignment.layout.spec.title,
+        max_score=str(most),
+        column=column,
+        columns=source.columns,
+    )
     groups = {
         "Held back as incomplete (see review.csv, or use --include-incomplete)": [each.student for each in held],
         "Left out, with nothing submitted": [each.student for each in missing],
+        "Excused, so left out; excuse them in the gradebook too": [each.student for each in excused],
+        f"Excused from a question, so scaled to {most} points": [each.student for each in scaled],
         f"Not found in {source.name}": [assignment.directory.students[each] for each in book.unmatched],
     }
     notes = [f"{why}: {', '.join(each.title for each in students)}" for why, students in groups.items() if students]
@@ -124,7 +146,7 @@ def _grades(
 
 
 def _handouts(
-    assignment: Assignment, to: str, what: What, include_incomplete: bool, source: _Source
+    assignment: OpenAssignment, to: str, what: What, include_incomplete: bool, source: _Source
 ) -> tuple[bytes, int, list[str]]:
     found, left_out = student_files(assignment, what, include_incomplete)
     if to == "mail-merge":
@@ -152,5 +174,4 @@ def _handouts(
         left_out += [f"{each.student.title}: not in {source.name}" for each in found if each.student.id not in listed]
         found = [each for each in found if each.student.id in listed]
         content = feedback_zip((listed[each.student.id], each.contents(assignment)) for each in found)
-    note_release(assignment, what)
     return content, len(found), [f"Left out: {'; '.join(left_out)}"] if left_out else []

@@ -1,29 +1,39 @@
 """Each student's feedback PDF, and whether it shows the worked solutions."""
 
+import logging
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import timedelta, timezone
 from functools import partial
 
+from grader.api.opening import OpenAssignment
 from grader.api.publishing import glyph_notes, paper_inputs
-from grader.course.assignment import Assignment
+from grader.course.assignment import Assignment, now
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, printer
 from grader.documents.results import StudentResult
 from grader.render.printer import require_pango
+from grader.spec.times import read_moment
 from grader.store.records import Extension
 from grader.workers import Workers
 
 FEEDBACK = "results/feedback"
 SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
+_LAST_ZONE = timezone(timedelta(hours=-12))
+_log = logging.getLogger("grader")
 
 
 def shows_solutions(assignment: Assignment) -> bool:
     if chosen := assignment.store.fact(SOLUTIONS):
         return bool(chosen == "shown")
-    deadline = assignment.layout.spec.deadline
-    ends = [datetime.fromisoformat(each.due) for each in assignment.store.all(Extension)]
-    return all(end < datetime.now(UTC) for end in ([deadline.time, *ends] if deadline else ends))
+    spec, ends = assignment.layout.spec, [each.due for each in assignment.store.all(Extension)]
+    if spec.due:
+        # A date without a zone has passed once it has everywhere. When "Friday in class" has, only a person knows.
+        due = spec.deadline.time if spec.deadline else read_moment(spec.due, _LAST_ZONE)
+        if due is None:
+            return False
+        ends.append(due)
+    return all(end < now() for end in ends)
 
 
 def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
@@ -31,7 +41,7 @@ def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, wit
     return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
 
 
-def write_feedback(assignment: Assignment, results: Sequence[StudentResult], workers: Workers, pdf: bool) -> None:
+def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult], workers: Workers, pdf: bool) -> None:
     folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
     if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
         return
@@ -46,15 +56,28 @@ def write_feedback(assignment: Assignment, results: Sequence[StudentResult], wor
     if stale:
         require_pango()
     missing: set[str] = set()
-    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05)
-    for (handout, _), (content, glyphs) in zip(stale, printed, strict=True):
+    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05, lambda _: None)
+    for (handout, _), outcome in zip(stale, printed, strict=True):
+        if outcome is None:
+            assignment.note(f"The feedback for {handout.student.title} could not be printed.")
+            continue
+        content, glyphs = outcome
         folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
         missing |= glyphs
     folder.notes += glyph_notes(missing)
     if pdf and marked and not with_solutions:
-        folder.notes.append("Feedback withholds the worked solutions. `grader grade --solutions` shows them.")
+        assignment.note(
+            f"Feedback withholds the worked solutions. {assignment.command('grade', '--solutions')} shows them."
+        )
 
 
-def _print(layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]) -> tuple[bytes, set[str]]:
+def _print(
+    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
+) -> tuple[bytes, set[str]] | None:
     press = printer(layout.spec)
-    return press.pdf(Papers(layout, marked[0]).feedback(marked[1], with_solutions)), press.missing_glyphs
+    try:
+        paper = Papers(layout, marked[0]).feedback(marked[1], with_solutions)
+    except Exception:  # what kept one student from being marked must not cost the class its feedback
+        _log.exception("The feedback for %s could not be put together.", marked[0].student.id)
+        return None
+    return press.pdf(paper), press.missing_glyphs

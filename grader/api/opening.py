@@ -7,20 +7,29 @@ from pathlib import Path
 
 from grader.course.assignment import Assignment
 from grader.errors import GraderError
-from grader.store.folder import open_folder
+from grader.store.connecting import Mode
+from grader.store.folder import Folder, open_folder
 from grader.workers import Progress, no_progress
 
 StrPath = str | PathLike[str]
 
 
+class OpenAssignment(Assignment):
+    """An assignment with the folder around it."""
+
+    def __init__(self, folder: Folder, is_reading: bool) -> None:
+        super().__init__(folder.store, str(folder.path), folder.notes, is_reading)
+        self.folder = folder
+
+
 @contextmanager
 def open_assignment(
-    path: StrPath, *, may_create: bool = False, is_trial: bool = False, progress: Progress = no_progress
-) -> Iterator[Assignment]:
+    path: StrPath, mode: Mode = "write", *, may_create: bool = False, progress: Progress = no_progress
+) -> Iterator[OpenAssignment]:
     def on_wait() -> None:
         progress("Waiting for another command to finish with this folder", 0, 1)
 
-    with open_folder(Path(path), may_create=may_create, is_trial=is_trial, on_wait=on_wait) as folder:
+    with open_folder(Path(path), mode, may_create=may_create, on_wait=on_wait) as folder:
         if not may_create and not folder.store.fact("spec"):
-            raise GraderError(f"Nothing has been issued in {path} yet. Run `grader build` to the end.")
-        yield Assignment(folder)
+            raise GraderError(f"Nothing has been issued in {path} yet. Run the same build again, to the end.")
+        yield OpenAssignment(folder, is_reading=mode == "read")

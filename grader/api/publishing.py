@@ -2,28 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.metadata import version
 
+from grader.api.opening import OpenAssignment
 from grader.content import Table
-from grader.course.assignment import Assignment
+from grader.course.assignment import PROGRAM_VERSION
+from grader.course.keys import Keys
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, ProblemWriter, data_file, printer
 from grader.exchange.writing import csv_bytes
 from grader.formula.plain import plain_markdown
 from grader.formula.values import MAX_BY_HAND
-from grader.store.folder import TEMPLATE, Folder
+from grader.store.folder import NEW_TEMPLATE, TEMPLATE, Folder
 from grader.workers import Workers
 
 Answers = Mapping[str, Mapping[str, str]]  # by student, then by question
 
 
-def publish(issued: Assignment, answers: Answers, workers: Workers, pdf: bool) -> int:
-    """Commits what was issued and brings the folder's files up to it. Returns how many students were printed."""
-    issued.store.commit()
-    assignment = Assignment(issued.folder)
-    folder, layout = assignment.folder, assignment.layout
+def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> int:
+    """Returns how many students were printed. `pdf=None` prints if the folder has sheets."""
+    folder, layout, keys = assignment.folder, assignment.layout, Keys(assignment)
+    pdf = bool(folder.written_in("print")) if pdf is None else pdf
     handouts = list(assignment.handouts.values())
+    answers = {
+        student: {name: keys.of(student)[label] for name, label in layout.labels.items()}
+        for student in assignment.handouts
+    }
     inputs = {each.student.id: paper_inputs(layout, each) for each in handouts}
     stale = [
         each
@@ -32,6 +36,9 @@ def publish(issued: Assignment, answers: Answers, workers: Workers, pdf: bool) -
     ]
     everyone = digest(inputs)
     outdated = [each.file(name) for each in stale for name in ("sheets", "keys")]
+    owned = {each.file(name) for each in handouts for name in ("sheets", "keys")}
+    papers = [name for name in (*folder.written_in("sheets"), *folder.written_in("keys")) if name.endswith(".pdf")]
+    outdated += [name for name in papers if name not in owned]  # of a student whose joining was undone
     for name in outdated + [each for each in folder.written_in("print") if folder.inputs(each) != everyone]:
         folder.remove(name)
     _write_tables(folder, layout, handouts, answers)
@@ -59,17 +66,13 @@ def glyph_notes(missing: set[str]) -> list[str]:
     return [note] if missing else []
 
 
-_VERSION = version("stats-grader")
-
-
 def paper_inputs(layout: Layout, handout: Handout) -> str:
     return digest(
-        _VERSION,
+        PROGRAM_VERSION,
         layout.sources.version,
         layout.labels,
         handout.student,
-        handout.code,
-        sorted(handout.variants.items()),
+        handout.stamp,
     )
 
 
@@ -89,9 +92,10 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
     if not folder.is_edited(TEMPLATE):
         folder.write(TEMPLATE, blank, digest(blank))
     elif folder.inputs(TEMPLATE) != digest(blank) and (folder.path / TEMPLATE).read_bytes() != blank:
-        folder.write("responses-template-new.csv", blank)
-        folder.notes.append(f"{TEMPLATE} has been filled in, so the new one is responses-template-new.csv.")
-    titles = ["Student ID"]
+        if not folder.is_edited(NEW_TEMPLATE) or folder.inputs(NEW_TEMPLATE) != digest(blank):
+            folder.write(NEW_TEMPLATE, blank, digest(blank))
+        folder.notes.append(f"{TEMPLATE} has been filled in, so the new one is {NEW_TEMPLATE}.")
+    titles = ["Student ID", "Sheet code"]
     for problem in layout.problems:
         for question, asked in ProblemWriter(layout, handouts[0].variant(problem)).asked.items():
             # A prompt with one student's numbers in it would mislead all the others.

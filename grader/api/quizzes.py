@@ -5,6 +5,7 @@ from functools import partial
 
 from grader.content import Prose
 from grader.course.assignment import Assignment
+from grader.course.seeds import seed_for
 from grader.digests import digest
 from grader.documents.layout import Layout
 from grader.documents.quiz_variants import html_of, quiz_variant
@@ -31,12 +32,13 @@ def export_quiz(
     if not 1 <= wanted <= MAX_VARIANTS:
         raise GraderError(f"A pool holds from 1 to {MAX_VARIANTS:,} variants. Give --variants such a number.")
     layout, spec = assignment.layout, assignment.layout.spec
+    seed = seed_for(assignment, spec)
     issued, pools, notes = assignment.store.all(IssuedVariant), [], list(_losses(layout))
     for problem in layout.problems:
         if not _carried(layout, problem):
             continue
         taken = {each.data for each in issued if each.problem == problem.id}
-        drawn, remarks = _fresh_data(spec.seed, problem, wanted, taken)
+        drawn, remarks = _fresh_data(seed, problem, wanted, taken)
         notes += remarks
         work = partial(_written, layout, problem.id)
         if written := tuple(workers.map(f"Writing variants of '{problem.id}'", work, drawn, 0.02)):
@@ -44,7 +46,7 @@ def export_quiz(
     if not pools:
         raise GraderError("\n".join(["Nothing is left to make a quiz of.", *notes]))
     quiz = Quiz(
-        f"q{digest(spec.title, spec.seed)[:12]}",
+        f"q{digest(spec.title, seed)[:12]}",
         spec.title,
         html_of([Prose(spec.instructions)], spec),
         spec.say("Earlier parts, which you need not answer here:"),

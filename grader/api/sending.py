@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from grader.api.opening import StrPath, open_assignment
-from grader.api.student_files import StudentFiles, What, note_release, student_files
-from grader.course.assignment import Assignment, now
+from grader.api.opening import OpenAssignment, StrPath, open_assignment
+from grader.api.student_files import StudentFiles, What, bring_up_to_date, note_release, student_files
+from grader.course.assignment import now
+from grader.course.ledger import recording
 from grader.digests import digest
-from grader.errors import GraderError
+from grader.errors import GraderError, require_one_of
 from grader.exchange.mail import Letter, Sender, Server, address_problem
 from grader.people import Student
 from grader.phrases import Phrases
 from grader.store.records import Delivery
-from grader.workers import Progress, no_progress
+from grader.workers import Progress, Workers, no_progress
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Mailing:
     left_out: list[str] = field(default_factory=list)  # they have nothing to get
     failed: list[str] = field(default_factory=list)
     example: Letter | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 def address(student: Student, domain: str = "") -> str:
@@ -54,8 +56,14 @@ def send(
     `students` narrows it to some. `again` also sends what has gone before, or may have. `domain` makes
     addresses of logins where the roster has none.
     """
-    with open_assignment(folder, is_trial=not confirm, progress=progress) as assignment:
-        mailing = Mailing()
+    require_one_of("what", what, ("sheets", "feedback"))
+    with (
+        open_assignment(folder, "write" if confirm else "trial", progress=progress) as assignment,
+        Workers() as workers,
+    ):
+        mailing = Mailing(notes=assignment.notes)
+        if what == "feedback":
+            bring_up_to_date(assignment, workers)
         addresses = {key: address(each, domain) for key, each in assignment.directory.students.items()}
         owed = _owed(assignment, what, mailing, addresses, students, again, include_incomplete)
         letters = [_letter(assignment, what, files, addresses[files.student.id], subject, message) for files in owed]
@@ -65,7 +73,10 @@ def send(
             return mailing
         if server is None or not sender:
             raise GraderError("Sending needs a mail server and your address: give --host and --from.")
-        with Sender(server, sender, per_minute=per_minute) as post:
+        with (
+            Sender(server, sender, per_minute=per_minute) as post,
+            recording(assignment, f"send {what}", workers, "send"),
+        ):
             is_released, errors = False, 0
             for done, (files, letter) in enumerate(zip(owed, letters, strict=True)):
                 progress("Sending", done, len(owed))
@@ -79,13 +90,15 @@ def send(
                         mailing.waiting = [(each.student, each.names) for each in owed[done + 1 :]]
                         break
                 if may_have_gone and not is_released:
+                    assignment.store.log_change()
                     note_release(assignment, what)
+                    assignment.store.commit()
                     is_released = True
         return mailing
 
 
 def _owed(
-    assignment: Assignment,
+    assignment: OpenAssignment,
     what: What,
     mailing: Mailing,
     addresses: Mapping[str, str],
@@ -93,8 +106,8 @@ def _owed(
     again: bool,
     incomplete: bool,
 ) -> list[StudentFiles]:
-    found, mailing.left_out = student_files(assignment, what, incomplete)
-    chosen = {assignment.directory.find(each).id for each in only}
+    chosen = {assignment.find(each).id for each in only}
+    found, mailing.left_out = student_files(assignment, what, incomplete, chosen)
     history = {
         (each.student, each.version): each.status for each in assignment.store.all(Delivery) if each.what == what
     }
@@ -129,7 +142,7 @@ def _uncertain(student: Student) -> str:
     return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
 
 
-def _letter(assignment: Assignment, what: What, files: StudentFiles, to: str, subject: str, message: str) -> Letter:
+def _letter(assignment: OpenAssignment, what: What, files: StudentFiles, to: str, subject: str, message: str) -> Letter:
     spec, student = assignment.layout.spec, files.student
     say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
     if what == "sheets":
@@ -147,7 +160,7 @@ def _letter(assignment: Assignment, what: What, files: StudentFiles, to: str, su
 
 
 def _deliver(
-    assignment: Assignment, post: Sender, what: What, files: StudentFiles, letter: Letter, mailing: Mailing
+    assignment: OpenAssignment, post: Sender, what: What, files: StudentFiles, letter: Letter, mailing: Mailing
 ) -> bool:
     """Returns whether the letter may have gone."""
     store, student = assignment.store, files.student

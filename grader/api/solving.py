@@ -75,10 +75,10 @@ def _texts(value: Any, levels: Levels = ()) -> Any:
 
 
 def solve(source: StrPath, student: str | None = None) -> Solved:
-    """From a spec, the variant that this student would get. From an assignment folder, the one that was issued."""
+    """From an assignment folder, the variant that was issued. From a spec, a sample, unless it has its own seed."""
     if not Path(source).is_dir():
         return drawn(Sources.at(Path(source)), student or SAMPLE_STUDENT)
-    with open_assignment(source, is_trial=True) as assignment:
+    with open_assignment(source, "read") as assignment:
         found = assignment.directory.find(student).id if student else next(iter(assignment.handouts))
         return Solved(assignment.layout, assignment.handouts[found])
 
@@ -89,7 +89,7 @@ def drawn(sources: Sources, student: str) -> Solved:
         tried = pilot(spec.seed, problem)
         proofread(tried.sample)
         variant = tried.screen.issue(student).variant
-        variants[problem.id] = IssuedVariant(student, problem.id, 1, as_json(variant.data), "{}", variant.carry)
+        variants[problem.id] = IssuedVariant(student, problem.id, 1, as_json(variant.data), {}, variant.carry)
     who = Student(student, "Sample Student" if student == SAMPLE_STUDENT else "")
     return Solved(Layout.of(sources), Handout(who, 1, sheet_code("preview", student), variants))
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,11 +29,10 @@ _FAMILY_NAMES = ("Okafor", "Nguyễn", "Álvarez")
 
 def init(folder: StrPath) -> list[Path]:
     """Start a commented spec and a roster that build at once."""
-    spec = (_STARTER / "homework.yaml").read_text("utf-8").replace("SEED", f"s{secrets.token_hex(6)}")
     return _start(
         Path(folder),
         {
-            "homework.yaml": spec.encode(),
+            "homework.yaml": (_STARTER / "homework.yaml").read_bytes(),
             "roster.csv": (_STARTER / "roster.csv").read_bytes(),
             "grader.schema.json": json.dumps(json_schema(), indent=1).encode(),
         },

@@ -1,19 +1,24 @@
 """The files that go to each student. Only this module chooses them, so a key can never be among them."""
 
-import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
 from grader.api.feedback import FEEDBACK, feedback_inputs, shows_solutions
-from grader.api.grading import mark_all
+from grader.api.opening import OpenAssignment
 from grader.api.publishing import paper_inputs
-from grader.course.assignment import Assignment, now
-from grader.course.matching import SOLUTIONS_SENT
+from grader.api.result_files import write_results
+from grader.api.taking_in import take_edits
+from grader.commands import command
+from grader.course.assignment import now
+from grader.course.issuing import SPEC_PATH
+from grader.course.results import class_results
 from grader.digests import digest
 from grader.documents.papers import data_file
+from grader.documents.results import Intake
 from grader.errors import GraderError
 from grader.people import Student
-from grader.store.records import Fact
+from grader.store.records import Dropped, Release
 from grader.workers import Workers
 
 What = Literal["sheets", "feedback"]
@@ -25,21 +30,40 @@ class StudentFiles:
     names: list[str]  # within the assignment folder
     version: str  # differs when the student should get it again
 
-    def contents(self, assignment: Assignment) -> list[tuple[str, bytes]]:
+    def contents(self, assignment: OpenAssignment) -> list[tuple[str, bytes]]:
         """Refuses a file that was replaced after it was written."""
         try:
             return [(name.rpartition("/")[2], assignment.folder.read(name)) for name in self.names]
         except GraderError as error:
-            raise GraderError(f"{error}. Delete it, and let `grader build` or `grader grade` write it again.") from None
+            raise GraderError(f"{error}. Delete it, and run {_writing(assignment, self.names[0])} again.") from None
 
 
-def student_files(assignment: Assignment, what: What, include_incomplete: bool) -> tuple[list[StudentFiles], list[str]]:
-    """Also says who gets nothing, and why."""
-    folder, layout, found, left_out = assignment.folder, assignment.layout, [], []
+def _writing(assignment: OpenAssignment, name: str) -> str:
+    """The command that writes this file."""
+    if name.startswith(FEEDBACK):
+        return assignment.command("grade")
+    return command("build", assignment.store.memo(SPEC_PATH) or assignment.sources.main, "--out", assignment.name)
+
+
+def bring_up_to_date(assignment: OpenAssignment, workers: Workers) -> None:
+    """Scores leave the folder only with the decisions and answers that were typed into it."""
+    intake = Intake()
+    if take_edits(assignment, workers, intake):
+        write_results(assignment, intake, workers)
+        assignment.notes += intake.refused
+
+
+def student_files(
+    assignment: OpenAssignment, what: What, include_incomplete: bool, chosen: Collection[str] = ()
+) -> tuple[list[StudentFiles], list[str]]:
+    """Also says who gets nothing, and why. Someone who has left the roster gets files only if they are `chosen`."""
+    folder, layout, found = assignment.folder, assignment.layout, []
+    dropped = [each.student for each in assignment.store.all(Dropped) if each.student not in chosen]
+    left_out = [f"{assignment.handouts[each].student.title}: not on the latest roster" for each in dropped]
     if what == "sheets":
-        for handout in assignment.handouts.values():
+        for handout in [each for key, each in assignment.handouts.items() if key not in dropped]:
             if not folder.is_current(handout.file("sheets"), paper_inputs(layout, handout)):
-                raise GraderError("The sheets are missing or out of date. Run `grader build` without --no-pdf first.")
+                raise GraderError(f"The sheets are missing or out of date. Run {_writing(assignment, 'sheets')} first.")
             data = [name for problem in layout.problems if folder.inputs(name := data_file(handout, problem))]
             found.append(
                 StudentFiles(
@@ -48,9 +72,9 @@ def student_files(assignment: Assignment, what: What, include_incomplete: bool) 
                     folder.fingerprint(handout.file("sheets")),
                 )
             )
-        return found, []
+        return found, left_out
     with Workers() as workers:
-        results = mark_all(assignment, workers)
+        results = [each for each in class_results(assignment, workers) if each.student.id not in dropped]
     with_solutions = shows_solutions(assignment)
     for result in results:
         handout = assignment.handouts[result.student.id]
@@ -60,13 +84,11 @@ def student_files(assignment: Assignment, what: What, include_incomplete: bool) 
             version = digest(handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions)
             found.append(StudentFiles(result.student, [handout.file(FEEDBACK)], version))
         else:
-            raise GraderError("The feedback is missing or out of date. Run `grader grade` without --no-pdf first.")
+            raise GraderError(f"The feedback is missing or out of date. Run {_writing(assignment, FEEDBACK)} first.")
     return found, left_out
 
 
-def note_release(assignment: Assignment, what: What) -> None:
+def note_release(assignment: OpenAssignment, what: What) -> None:
     """From now on, what comes in may have been copied from a worked solution."""
     if what == "feedback" and shows_solutions(assignment):
-        times = json.loads(assignment.store.fact(SOLUTIONS_SENT, "[]"))
-        assignment.store.put([Fact(SOLUTIONS_SENT, json.dumps([*times, now()]))])
-        assignment.store.commit()
+        assignment.store.put([Release(now())])

@@ -1,5 +1,6 @@
 """The `grader` command: arguments, progress and messages, around the public API."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -30,6 +31,9 @@ for command in (
     grading.assign,
     grading.void,
     grading.extend,
+    grading.excuse,
+    grading.log,
+    grading.undo,
     handing_out.make_up,
     handing_out.export,
     authoring.phrases,
@@ -54,4 +58,6 @@ def _options(
 
 
 def main() -> None:
+    # A class's marks are many small objects that all stay in use, so looking for garbage among them is wasted time.
+    gc.set_threshold(100_000)
     app(prog_name="grader")

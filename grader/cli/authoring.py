@@ -9,6 +9,7 @@ import typer
 
 import grader
 from grader.cli.console import NoPdf, SpecFile, counted, progress_bars, say
+from grader.commands import command
 from grader.errors import GraderError
 
 Student = Annotated[str | None, typer.Option(metavar="ID", help="Whose variant.")]
@@ -39,7 +40,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder fo
     """Start a commented spec and a roster."""
     spec, roster, _ = grader.init(folder)
     say(f"Wrote {spec} and {roster}. Edit them, then:")
-    say(f"  grader preview {spec}\n  grader build {spec} --roster {roster} --out {folder / 'hw1'}")
+    for step in (command("preview", spec), command("build", spec, "--roster", roster, "--out", folder / "hw1")):
+        say(f"  {step.strip('`')}")
 
 
 def list_(

@@ -19,7 +19,7 @@ StudentId = Annotated[str, typer.Argument(metavar="STUDENT", help="An id, email,
 NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write no PDF files.")]
 Columns = Annotated[
     list[str] | None,
-    typer.Option("--column", metavar="ROLE=HEADING", help="Name a column, such as id=Matrikelnummer. Repeatable."),
+    typer.Option("--column", metavar="ROLE=HEADING", help="Name a column: id=Matrikelnummer, or 1a=Mean. Repeatable."),
 ]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -19,10 +19,11 @@ from grader.cli.console import (
     say,
     say_notes,
 )
+from grader.commands import command
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
-    from grader.documents.results import Grades, Intake
+    from grader.documents.results import Grades, Intake, ScoreChange
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and write nothing.")]
 Question = Annotated[str, typer.Argument(metavar="QUESTION", help="Such as 1c or line.b1.")]
@@ -48,18 +49,33 @@ def grade(
     """Record submissions, and mark all that is recorded."""
     with progress_bars() as progress:
         grades = grader.grade(
-            folder, files or (), pdf=not no_pdf, dry_run=dry_run, solutions=solutions, date_order=date_order,
-            received=received, columns=column_names(column), progress=progress,
-        )  # fmt: skip
-    if files or grades.intake.decisions:
+            folder,
+            files or (),
+            pdf=not no_pdf,
+            dry_run=dry_run,
+            solutions=solutions,
+            date_order=date_order,
+            received=received,
+            columns=column_names(column),
+            progress=progress,
+        )
+    if files or grades.intake.recorded or grades.intake.held:
         _say_intake(grades.intake)
     _say_results(grades, dry_run)
 
 
-def regrade(folder: Folder, spec: SpecFile, no_pdf: NoPdf = False, dry_run: DryRun = False) -> None:
+def regrade(
+    folder: Folder,
+    spec: SpecFile,
+    keep_higher: Annotated[bool, typer.Option("--keep-higher", help="Lower nobody's score.")] = False,
+    no_pdf: NoPdf = False,
+    dry_run: DryRun = False,
+) -> None:
     """Mark again by a corrected spec, and list what changes."""
     with progress_bars() as progress:
-        grades = grader.grade(folder, spec=spec, pdf=not no_pdf, dry_run=dry_run, progress=progress)
+        grades = grader.grade(
+            folder, spec=spec, keep_higher=keep_higher, pdf=not no_pdf, dry_run=dry_run, progress=progress
+        )
     if not grades.changes:
         say("No score changes.")
     _say_results(grades, dry_run)
@@ -111,6 +127,51 @@ def extend(
     _mark_again(folder)
 
 
+def excuse(
+    folder: Folder,
+    student: StudentId,
+    question: Annotated[str | None, typer.Argument(metavar="[QUESTION]", help="By default, all of it.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the excuse back.")] = False,
+) -> None:
+    """Excuse one student from a question, or from the assignment."""
+    grader.excuse(folder, student, question, undo=undo)
+    _mark_again(folder)
+
+
+def log(
+    folder: Folder,
+    number: Annotated[int | None, typer.Argument(metavar="[N]", help="Only this change, with every score.")] = None,
+) -> None:
+    """List every change, with what it did to scores."""
+    with progress_bars() as progress:
+        entries = [each for each in grader.log(folder, progress=progress) if number in (None, each.number)]
+    if not entries:
+        raise GraderError(f"There is no change {number}. {command('log', folder)} lists them.")
+    for entry in entries:
+        state = " (undone)" if entry.is_undone else ""
+        say(f"{entry.number:>3}  {entry.time.astimezone():%Y-%m-%d %H:%M}  {entry.author}  {entry.what}{state}")
+        shown = entry.effects if number else entry.effects[:_LISTED]
+        for effect in shown:
+            say(f"       {_described(effect)}")
+        if more := len(entry.effects) - len(shown):
+            say(f"       and {more:,} more: {command('log', folder, entry.number)}")
+
+
+def undo(
+    folder: Folder,
+    number: Annotated[int | None, typer.Argument(metavar="[N]", help="From the log. By default, the last.")] = None,
+    no_pdf: NoPdf = False,
+) -> None:
+    """Reverse a change. That is a change too, and can be undone."""
+    with progress_bars() as progress:
+        _say_results(grader.undo(folder, number, pdf=False if no_pdf else None, progress=progress), False)
+
+
+def _described(change: "ScoreChange") -> str:
+    before, after = ("no score" if each is None else each for each in (change.before, change.after))
+    return f"{change.student.title}: {before} -> {after}"
+
+
 def _mark_again(folder: Path) -> None:
     say("Recorded. Marking again.")
     with progress_bars() as progress:
@@ -130,28 +191,36 @@ def _say_intake(intake: "Intake") -> None:
     if len(intake.skipped) > _LISTED:
         reasons = Counter(line.rpartition(": ")[2] for line in intake.skipped[_LISTED:])
         say("  and " + ", ".join(f"{count:,} more ({reason})" for reason, count in reasons.items()))
-    if intake.decisions:
-        say(f"Applied {counted(intake.decisions, 'decision')} from the review file.")
+    if intake.corrected:
+        say(f"  {intake.corrected:,} of the recorded rows corrected an earlier version.")
 
 
 def _say_results(grades: "Grades", is_dry: bool) -> None:
     say_notes(grades.notes)
+    if grades.intake.decisions:
+        say(f"Applied {counted(grades.intake.decisions, 'decision')} from the review file.")
     if grades.changes:
         say(f"{counted(len(grades.changes), 'score')} {'would change' if is_dry else 'changed'}:")
     for change in grades.changes:
-        say(f"  {change.student.title}: {change.before} -> {'no score' if change.after is None else change.after}")
+        say(f"  {_described(change)}")
     statuses = Counter(each.status for each in grades.students)
-    scores = [each.score for each in grades.students if each.score is not None]
-    mean = f" The mean is {sum(scores) / len(scores):.1f} of {grades.students[0].max_score}." if scores else ""
+    scores = [score for each in grades.students if (score := each.out_of(grades.max_score)) is not None]
+    mean = f" The mean is {sum(scores) / len(scores):.1f} of {grades.max_score}." if scores else ""
     listed = ", ".join(f"{statuses[status]:,} {status}" for status in ("complete", "incomplete", "missing"))
+    listed += f", {statuses['excused']:,} excused" if statuses["excused"] else ""
     say(f"{counted(len(grades.students), 'student')}: {listed}.{mean}")
     results = grades.folder / "results"
     if grades.review:
         say(f"{counted(len(grades.review), 'item')} for you in {results / 'review.csv'}")
         for item in [each for each in grades.review if each.kind == "submission"][:_LISTED]:
-            say(f"  {item.item} {item.reason.partition(' Under assign_to')[0].partition(' Once it is')[0]}")
+            say(f"  {item.item} {item.reason.removesuffix(item.advice).strip()}")
+            if item.item.startswith("F") and not is_dry:
+                accept, ignore = (command("assign", grades.folder, item.item, word) for word in ("accept", "ignore"))
+                say(f"    Decide with {accept} or {ignore}")
     say(
         "This was a dry run: nothing was written."
         if is_dry
         else f"See {results / 'grades.csv'} and {results / 'report.html'}"
     )
+    if refused := grades.intake.refused:
+        raise GraderError("\n".join([*refused, "That was not applied. Mend it and hand the file back."]))

@@ -19,6 +19,7 @@ from grader.cli.console import (
     say,
     say_notes,
 )
+from grader.commands import command
 
 PASSWORD = "GRADER_SMTP_PASSWORD"
 IncludeIncomplete = Annotated[bool, typer.Option("--include-incomplete", help="Also those who await review.")]
@@ -32,19 +33,29 @@ def build(
     column: Columns = None,
     no_pdf: NoPdf = False,
     reissue: Annotated[bool, typer.Option("--reissue", help="Draw anew for problems whose data changed.")] = False,
+    same_person: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="This student has only changed their name. Repeatable.")
+    ] = None,
 ) -> None:
     """Issue each student's data, and write sheets and keys."""
     with progress_bars() as progress:
         built = grader.build(
-            spec, out, roster=roster, copies=copies, columns=column_names(column),
-            pdf=not no_pdf, reissue=reissue, progress=progress,
-        )  # fmt: skip
+            spec,
+            out,
+            roster=roster,
+            copies=copies,
+            columns=column_names(column),
+            pdf=not no_pdf,
+            reissue=reissue,
+            same_person=same_person or (),
+            progress=progress,
+        )
     say_notes(built.notes)
     say(f"{out} has {counted(built.students, 'student')}, {built.new_students:,} of them new.")
     if not no_pdf:
         say(f"Wrote the sheet and key of {counted(built.printed, 'student')}.")
         say(f"  Hand out  {out / 'sheets'}, or print {out / 'print' / 'sheets.pdf'}")
-    say(f"  Keep      {out / 'keys'}\n  Then run  grader grade {out} FILES")
+    say(f"  Keep      {out / 'keys'}\n  Then run  {command('grade', out).strip('`')} FILES")
 
 
 def make_up(folder: Folder, student: StudentId, no_pdf: NoPdf = False) -> None:
@@ -53,6 +64,7 @@ def make_up(folder: Folder, student: StudentId, no_pdf: NoPdf = False) -> None:
         built = grader.make_up(folder, student, pdf=not no_pdf, progress=progress)
     say_notes(built.notes)
     say(f"{student} has new data in {folder}. Their earlier answers are kept, and no longer count.")
+    say(f"{command('undo', folder)} takes this back.")
 
 
 def send(
@@ -84,14 +96,25 @@ def send(
         server = grader.Server(host, port or (465 if security == "ssl" else 587), user, password, security)
     with progress_bars() as progress:
         mailing = grader.send(
-            folder, what, server, sender or user, confirm=confirm, subject=subject, message=message,
-            students=student or (), again=again, include_incomplete=include_incomplete, per_minute=per_minute,
-            domain=domain, progress=progress,
-        )  # fmt: skip
+            folder,
+            what,
+            server,
+            sender or user,
+            confirm=confirm,
+            subject=subject,
+            message=message,
+            students=student or (),
+            again=again,
+            include_incomplete=include_incomplete,
+            per_minute=per_minute,
+            domain=domain,
+            progress=progress,
+        )
     if not confirm and (letter := mailing.example):
         say(f"To: {letter.to}\nSubject: {letter.subject}\n\n{letter.body}")
         for recipient, files in mailing.waiting:
             say(f"  {recipient.title}: {', '.join(files)}")
+    say_notes(mailing.notes)
     say_notes(f"nothing for {each}" for each in mailing.left_out)
     for failure in mailing.failed:
         say(f"Not sent to {failure}")
@@ -130,8 +153,15 @@ def export(
     """Write a gradebook, files to hand out, or an online quiz."""
     with progress_bars() as progress:
         exported = grader.export(
-            folder, to, out, gradebook=gradebook, column=column, include_incomplete=include_incomplete,
-            what=what, variants=variants, progress=progress,
-        )  # fmt: skip
+            folder,
+            to,
+            out,
+            gradebook=gradebook,
+            column=column,
+            include_incomplete=include_incomplete,
+            what=what,
+            variants=variants,
+            progress=progress,
+        )
     say_notes(exported.notes)
     say(f"Wrote {out}, with {counted(exported.count, 'variant' if to in ('moodle-xml', 'canvas-qti') else 'student')}.")

@@ -1,101 +1,258 @@
-"""Recording what was handed in. Each row or file is counted, held for a person, or skipped with a reason."""
+"""Recording what was handed in, file by file, by who vouches for it: the instructor, a form or only a student."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from itertools import groupby
 
 from grader.course.assignment import Assignment, now
-from grader.course.matching import NO_ANSWERS, SubmissionMatcher, file_of
+from grader.course.entries import Entries
+from grader.course.forms import FormReading
+from grader.course.matching import SubmissionMatcher
+from grader.course.rows import DISPUTED, FileRecorder, disagree, joined, without_blanks
+from grader.course.tables import TableReading
+from grader.digests import digest
 from grader.documents.results import Intake
-from grader.exchange.submissions import (
-    QuestionName,
-    ReadOptions,
-    Skipped,
-    Submission,
-    Unusable,
-    read_submissions,
-)
+from grader.exchange.identity import Identity
+from grader.exchange.matching import Match
+from grader.exchange.submissions import Item, Origin, Skipped, Submission, Unusable
 from grader.marking.typed import is_blank
-from grader.store.records import Received
+from grader.store.records import Answers, Received
+
+_NO_TIME = "it has no time, although other rows of its table do. Accepting it counts it as on time"
+
+
+def record_direct(assignment: Assignment, student: str, cells: Answers) -> None:
+    """Answers that come this moment from someone who is known to be the student."""
+    entries, arrival = Entries(assignment, student), now()
+    entry = Received(
+        number=0,
+        recorded_in=assignment.store.change,
+        kind="file",
+        digest=digest(student, cells, arrival),
+        source=f"answers of {arrival:%Y-%m-%d %H:%M} UTC",
+        path="",
+        identity=Identity(ids=(student,)),
+        recorded=arrival,
+        answers={label: text for label, text in cells.items() if not is_blank(text)},
+        time=arrival,
+        student=student,
+        issue=assignment.handout(student).issue,
+        is_proven=True,
+    )
+    if entry.answers:
+        SubmissionMatcher(assignment, entries).placed(entry)
+        entries.save()
 
 
 class Recorder:
     """`received` is the time of submissions that carry none."""
 
-    def __init__(self, assignment: Assignment, options: ReadOptions, received: datetime | None, intake: Intake) -> None:
-        self._assignment, self._options, self._received, self._intake = assignment, options, received, intake
-        self._matcher, self._now = SubmissionMatcher(assignment, received.isoformat() if received else ""), now()
-        self._by_digest = {each.digest: each for each in assignment.store.all(Received)}
-        self._changed: list[Received] = []
+    def __init__(self, assignment: Assignment, received: datetime | None, intake: Intake) -> None:
+        self._assignment, self._received, self._intake, self._now = assignment, received, intake, now()
+        self._entries = Entries(assignment)
+        self._matcher = SubmissionMatcher(assignment, self._entries)
 
-    def record(self, paths: Sequence[Path]) -> None:
-        layout = self._assignment.layout
-        names = [QuestionName(question.name, layout.labels[question.name]) for question in layout.questions]
-        # The roster may have grown since these came.
-        for each in [each for each in self._by_digest.values() if each.state == "held" and not each.student]:
-            self._keep(self._matcher.placed(each))
-        for path in paths:
+    def record(self, batches: Iterable[Iterable[Item]]) -> None:
+        """A batch is what one name on the command line stands for."""
+        for entry in list(self._entries.by_number.values()):  # the roster may have grown since these came
+            is_waiting = entry.state == "held" and not (entry.student or entry.group or entry.decided_by)
+            if is_waiting and (found := self._matcher.identified(entry)).student:
+                self._entries.update(found)
+                if found.answers:
+                    self._matcher.placed(found)
+        for batch in batches:
+            _ = self._assignment.handouts  # quicker read at once than one by one
             self._matcher.next_batch()
-            for item in read_submissions([path], names, self._options):
-                if isinstance(item, Skipped):
-                    self._intake.skipped.append(f"{item.source}: {item.reason}")
+            for origin, items in groupby(batch, lambda item: item.origin):
+                self._record_file(origin, list(items))
+        self._entries.save()
+
+    def _record_file(self, origin: Origin, items: Sequence[Item]) -> None:
+        recorder, intake = FileRecorder(self._assignment, self._entries, self._matcher), self._intake
+        submissions = [item.empty_row if isinstance(item, Skipped) else item for item in items]
+        rows = [self._as_row(each, origin) for each in submissions if isinstance(each, Submission)]
+        unusable = [item for item in items if isinstance(item, Unusable)]
+        intake.skipped += [
+            f"{item.source}: {item.reason}" for item in items if isinstance(item, Skipped) and not item.empty_row
+        ]
+        intake.skipped += [f"{row.source}: no answers" for row in rows if not any(row.answers.values())]
+        table, versions = 0, set[int]()
+        if rows and self._is_students_own(origin, rows):
+            self._record_own(recorder, origin, rows)
+        elif rows:
+            table, versions = self._record_listed(recorder, origin, rows, unusable)
+        readable = {each.file_digest for each in submissions if isinstance(each, Submission)}
+        self._retire_outdated(recorder, origin, readable | {row.digest for row in rows}, versions, unusable)
+        for item in unusable:
+            self._record_unusable(recorder, item, table)
+        recorder.hold_if_surprising({self._matcher.row_key(row.identity) for row in rows})
+        counted = [each for each in recorder.added if each.state == "counted"]
+        intake.recorded += len(counted)
+        intake.corrected += sum(bool(each.corrects) for each in counted)
+        intake.held += sum(each.state == "held" for each in recorder.added)
+        intake.repeated += recorder.repeated
+        self._note_answers_without_effect(counted)
+
+    def _entry(self, item: Submission | Unusable) -> Received:
+        return Received(
+            number=0,
+            recorded_in=self._assignment.store.change,
+            kind="table",
+            digest=item.digest,
+            source=item.source,
+            path=item.origin.path,
+            identity=item.identity,
+            recorded=self._now,
+            time=self._received,
+            is_marked_late=item.late,
+        )
+
+    def _as_row(self, item: Submission, origin: Origin) -> Received:
+        labels = self._assignment.layout.labels
+        cells = {name: "" for name in labels if name in item.asked} | {
+            key: text for key, text in item.answers.items() if not is_blank(text)
+        }
+        entry = self._entry(replace(item, origin=origin))
+        entry = replace(entry, answers={labels[name]: text for name, text in cells.items()})
+        if item.stamp:
+            return replace(entry, kind="form", stamp=item.stamp, stated=item.stated, time=item.time)
+        return entry
+
+    def _owner(self, origin: Origin) -> str | None:
+        """The student whom the file's own name or its place in a download points at."""
+        if origin.is_upload:
+            match = self._matcher.match(origin.identity)
+            return match.student_id if isinstance(match, Match) else None
+        names = origin.identity.file_names[: 2 if origin.is_nested else 1]
+        found = (self._assignment.directory.called(name) for name in names if len(name) > 2 or not name.isdigit())
+        return next((each.id for each in found if each), None)
+
+    def _is_students_own(self, origin: Origin, rows: Sequence[Received]) -> bool:
+        if not origin.is_table or self._owner(origin):
+            return True
+        is_about_one = len({self._matcher.row_key(row.identity) for row in rows}) == 1
+        if origin.is_upload:
+            return origin.is_nested or is_about_one or rows[0].is_marked_late
+        # Whoever says when a lone student's file came does not believe the date that it gives itself.
+        is_dated_by_hand = bool(self._received and rows[0].stamp) and rows[0].digest not in self._entries.by_digest
+        return is_about_one and (origin.is_nested or is_dated_by_hand)
+
+    def _record_own(self, recorder: FileRecorder, origin: Origin, rows: Sequence[Received]) -> None:
+        owner, by_student = self._owner(origin), defaultdict[str, list[Received]](list)
+        for row in rows:
+            if any(row.answers.values()):
+                by_student[self._matcher.row_key(row.identity)].append(without_blanks(row))
+        for student, own in by_student.items():
+            doubt = DISPUTED if disagree(own) else ""
+            is_known = all(row.digest in self._entries.by_digest for row in own)
+            if owner not in (None, student) or (owner is None and len(by_student) > 1):
+                whose = f"{self._assignment.handout(owner).student.title}'s" if owner else "one student's"
+                doubt = f"it is in {whose} own file, which cannot speak for another student"
+            for row in own if doubt or is_known else [joined(own)]:
+                is_proven = origin.is_upload and origin.identity.is_account and owner == student
+                entry = replace(row, kind="file", time=self._time_of_own(origin, row), is_proven=is_proven)
+                known = self._entries.by_digest.get(entry.digest)
+                if known and known.answers and not self._is_changed_back(known, entry):
+                    recorder.repeated += 1
+                    self._move_earlier([known])
                 else:
-                    self._take(item)
-        self._assignment.store.put(self._changed)
+                    recorder.add(entry, doubt)
 
-    def _keep(self, item: Received) -> Received:
-        self._by_digest[item.digest] = item
-        self._changed.append(item)
-        return item
+    def _time_of_own(self, origin: Origin, row: Received) -> datetime | None:
+        """The date that a student gives can only admit that the work is late."""
+        deadline = self._assignment.layout.spec.deadline
+        is_admitted = row.stamp and row.time and deadline and row.time > deadline.time and not origin.is_upload
+        return self._received or (row.time if is_admitted else None)
 
-    def _take(self, item: Submission | Unusable) -> None:
-        new, known = self._as_received(item), self._by_digest.get(item.digest)
-        if isinstance(item, Submission) and new.answers == NO_ANSWERS:
-            self._intake.skipped.append(f"{item.source}: no answers")
-            return
-        if known and known.answers == NO_ANSWERS != new.answers:
-            new = replace(new, number=known.number)
-        elif known:
-            self._correct_time(known, new, item)
-            if self._matcher.is_superseded(known):
-                self._note(
-                    f"{file_of(new)} is exactly as it was once before, so the answers that came since still count. "
-                    "To go back to it, add an empty line to it and grade it again."
+    def _is_changed_back(self, known: Received, entry: Received) -> bool:
+        since = [each for each in self._entries.counted(known.student) if each.recorded_in > known.recorded_in]
+        return known.state == "counted" and any(each.path == entry.path == known.path for each in since)
+
+    def _record_listed(
+        self, recorder: FileRecorder, origin: Origin, rows: Sequence[Received], unusable: Sequence[Unusable]
+    ) -> tuple[int, set[int]]:
+        """Returns the table's number, and those of the tables that it is a version of."""
+        key, deadline = self._matcher.row_key, self._assignment.layout.spec.deadline
+        events, stated = defaultdict[tuple[str, str], list[Received]](list), defaultdict[str, list[Received]](list)
+        for row in rows:
+            (events[key(row.identity), row.stamp] if row.stamp else stated[key(row.identity)]).append(row)
+        number, versions = 0, set[int]()
+        if events:
+            groups = [each for own in events.values() for each in ([[row] for row in own] if disagree(own) else [own])]
+            form = FormReading(recorder, list(map(joined, groups)), origin.path)
+            form.record()
+            number, versions = form.number, form.tables
+        if stated:
+            unreadable = {key(item.identity) for item in unusable} | {student for student, _ in events}
+            is_time_missing = events and deadline and deadline.penalty and not self._received
+            table = TableReading(recorder, stated, unreadable, origin.path)
+            table.record(_NO_TIME if is_time_missing else "")
+            number, versions = number or table.number, versions | {each.number for each in table.versions}
+            entries = [each for each in self._entries.by_number.values() if each.table == table.number]
+            self._move_earlier(entries if not recorder.added else [], is_table=True)
+        return number, versions
+
+    def _move_earlier(self, known: Sequence[Received], is_table: bool = False) -> None:
+        """`received` can only make work earlier: a folder that is graded again also holds what came on time."""
+        deadline = self._assignment.layout.spec.deadline
+        for entry in known if self._received else ():
+            assert self._received
+            if entry.kind == "form" or entry.time == self._received:
+                continue
+            is_from_photo = is_table and any(each.kind == "unread" for each in self._entries.of(entry.student))
+            latest = entry.time or (deadline.time if deadline and is_from_photo else None)
+            if latest and self._received <= latest:
+                self._entries.update(replace(entry, time=self._received))
+            elif entry is known[-1]:
+                undo = self._assignment.command("undo", entry.recorded_in)
+                self._assignment.note(
+                    f"--received does not make what was already recorded any later. For that, run {undo} and grade "
+                    "the file again."
                 )
-            self._intake.repeated += 1
-            return
-        whole = self._by_digest.get(item.file_digest) if isinstance(item, Submission) else None
-        if whole and whole.answers == NO_ANSWERS and whole.number != new.number:
-            self._keep(replace(whole, state="ignored"))  # the file can be read after all
-        state = self._keep(self._matcher.placed(new)).state
-        self._intake.recorded += state == "counted"
-        self._intake.held += state == "held"
-        self._intake.repeated += state == "ignored"
 
-    def _as_received(self, item: Submission | Unusable) -> Received:
-        claims = json.dumps({name: value for name, value in asdict(item.identity).items() if value})
-        number = len(self._by_digest) + 1
-        new = Received(number, item.digest, item.source, claims, NO_ANSWERS, "", self._now, False, "", 0, "held", "")
-        if isinstance(item, Unusable):
-            return replace(new, reason=item.reason)
-        time = item.time or self._received
-        answers = json.dumps({name: text for name, text in item.answers.items() if not is_blank(text)})
-        return replace(new, answers=answers, time=time.isoformat() if time else "", is_marked_late=item.late)
+    def _retire_outdated(
+        self,
+        recorder: FileRecorder,
+        origin: Origin,
+        readable: Collection[str],
+        versions: Collection[int],
+        unusable: Sequence[Unusable],
+    ) -> None:
+        """What could not be read of a file no longer needs a person once a version of it can be."""
+        still = {item.digest for item in unusable}
+        now_read = {self._entries.by_digest[each].number for each in readable if each in self._entries.by_digest}
+        if origin.is_table and readable:
+            with_answers = {each.table for each in self._entries.by_number.values() if each.answers}
+            for each in self._entries.by_number.values():
+                is_in_place = each.path == origin.path and (
+                    not each.table or each.table not in with_answers or versions
+                )
+                if is_in_place or each.table in versions:
+                    now_read.add(each.number)
+        outdated = [self._entries.by_number[number] for number in sorted(now_read)]
+        recorder.retire(
+            each for each in outdated if each.state == "held" and not each.answers and each.digest not in still
+        )
 
-    def _correct_time(self, known: Received, new: Received, item: Submission | Unusable) -> None:
-        """A stamp is read anew, as the zone or the date order may have been put right.
-
-        `received` can only make a file earlier: a folder that is graded again also holds what came on time.
-        """
-        if not isinstance(item, Submission) or new.time in ("", known.time):
-            return
-        if item.time or (known.time and datetime.fromisoformat(new.time) < datetime.fromisoformat(known.time)):
-            self._keep(replace(known, time=new.time))
+    def _record_unusable(self, recorder: FileRecorder, item: Unusable, table: int) -> None:
+        entry = self._entries.by_digest.get(item.digest)
+        if entry and entry.state != "replaced":
+            recorder.repeated += 1
+            self._move_earlier([entry] if entry.kind == "unread" else [])
         else:
-            self._note("--received does not make what was already recorded any later.")
+            entry = replace(self._entry(item), kind="unread" if item.is_whole_file else "remark", reason=item.reason)
+            entry = self._entries.add(self._matcher.identified(replace(entry, table=table)))
+        if entry.state == "held":
+            self._matcher.concern(entry, [item.identity, *item.about])
 
-    def _note(self, note: str) -> None:
-        if note not in self._assignment.folder.notes:
-            self._assignment.folder.notes.append(note)
+    def _note_answers_without_effect(self, counted: Sequence[Received]) -> None:
+        if self._assignment.layout.spec.resubmissions != "first":
+            return
+        for entry in counted:
+            earlier = [each for each in self._entries.counted(entry.student) if each.number < entry.number]
+            others = [each for each in earlier if each.number not in entry.corrects]
+            if any(disagree([each, entry]) for each in others):
+                self._assignment.note("Some answers came a second time. With `resubmissions: first`, the first counts.")
+                return

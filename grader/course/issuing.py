@@ -1,27 +1,28 @@
 """Issuing data. What was issued is frozen: building again only adds to it, unless told to reissue."""
 
-import json
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.course.assignment import Assignment, now
-from grader.digests import digest
+from grader.course.keys import cached_key
+from grader.course.seeds import SEED, seed_for
+from grader.course.spec_changes import compare, fingerprint
 from grader.documents.advice import theme_advice
 from grader.documents.layout import Handout, Layout
 from grader.documents.proofreading import proofread
 from grader.exchange.sources import Sources
-from grader.formula.numbers import Undefined
 from grader.marking.precision import Clash
 from grader.marking.screening import Screen, described, pilot
 from grader.people import Student, sheet_code
 from grader.spec.model import Problem
-from grader.spec.source import Fault, SpecError
 from grader.spec.variant import Variant, as_json
-from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Score, SpecFile
+from grader.store.database import Store
+from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Memo, Score, SpecFile
 from grader.workers import Workers
 
+SPEC_PATH = "spec path"  # the memo that says where the spec lay, for messages
 _GIVE_UP_AFTER = 5  # students for whom no unused variant was found
 
 
@@ -47,21 +48,27 @@ def issue(
     workers: Workers,
     reissue: bool = False,
     make_up: Collection[str] = (),
-) -> dict[str, dict[str, str]]:
-    """Brings the store up to this spec and roster, without committing. Returns each student's answers."""
-    layout, store, notes = assignment.laid_out(sources), assignment.store, assignment.folder.notes
-    spec, handouts = layout.spec, assignment.handouts
-    redrawn = _changed_problems(assignment, layout, reissue)
+) -> None:
+    """Brings the ledger up to this spec and roster."""
+    store, notes, spec, handouts = assignment.store, assignment.notes, sources.spec, assignment.handouts
+    seed = seed_for(assignment, spec)
+    changes = compare(assignment, sources, seed, reissue)
+    layout = assignment.laid_out(sources, changes.renamed)
     students = {key: handout.student for key, handout in handouts.items()} | {each.id: each for each in roster}
     orders = []
     for student in students:
-        held = handouts.get(student)
-        fresh = {problem.id for problem in spec.problems} if student in make_up else redrawn
-        kept = held and replace(held, variants={key: each for key, each in held.variants.items() if key not in fresh})
-        orders.append(_Order(student, held.issue + bool(fresh) if held else 1, kept))
-    pilots = {problem.id: pilot(spec.seed, problem) for problem in spec.problems}
+        if held := handouts.get(student):
+            carried = [] if student in make_up else [changes.carried_over(held, each) for each in spec.problems]
+            kept = replace(held, variants={each.problem: each for each in carried if each})
+            is_fresh = student in make_up or changes.redrawn
+            orders.append(
+                _Order(student, store.highest(Issue, "number", student) + 1 if is_fresh else held.issue, kept)
+            )
+        else:
+            orders.append(_Order(student, 1, None))
+    pilots = {problem.id: pilot(seed, problem) for problem in spec.problems}
     advice = {key: proofread(each.sample) for key, each in pilots.items()}
-    work = partial(_settle, sources, {key: each.screen.skipped for key, each in pilots.items()})
+    work = partial(_settle, sources, seed, {key: each.screen.skipped for key, each in pilots.items()})
     results = workers.map("Drawing data", work, orders, 0.0015 * len(spec.problems))
     settled = {order.student: result for order, result in zip(orders, results, strict=True)}
     issued = store.all(IssuedVariant)
@@ -74,77 +81,58 @@ def issue(
             problem, pilots[problem.id].warnings, [each[problem.id] for each in settled.values()], shared
         )
 
-    was_graded = bool(store.all(Score))
-    if was_graded and (redrawn or make_up):
-        notes.append("results/ still shows the marks on the old data. `grader grade` brings it up to date.")
+    if store.all(Score) and (changes.redrawn or make_up):
+        notes.append(f"results/ still shows the marks on the old data. {assignment.command('grade')} renews it.")
     store.put(students.values())
     store.put(each.record for by_problem in settled.values() for each in by_problem.values())
     store.put(
-        Issue(order.student, order.issue, _code(spec.seed, students[order.student], order, settled), now())
+        Issue(order.student, order.issue, _code(seed, students[order.student], order, settled), now())
         for order in orders
         if not order.kept or order.kept.issue != order.issue
     )
-    store.put(IssuedProblem(each.id, layout.numbers[each.id], _fingerprint(layout, each)) for each in spec.problems)
+    _store_spec(store, layout, seed, changes.renamed.values())
+    assignment.forget()
+    for student, by_problem in settled.items():
+        answers = {layout.labels[name]: text for each in by_problem.values() for name, text in each.answers.items()}
+        store.put([cached_key(layout, assignment.handouts[student], answers)])
+
+
+def _store_spec(store: Store, layout: Layout, seed: str, former_names: Iterable[str]) -> None:
+    for name in former_names:
+        store.delete(IssuedProblem, name)
+    store.put(IssuedProblem(each.id, layout.numbers[each.id], fingerprint(seed, each)) for each in layout.problems)
     store.put(Label(*pair) for pair in layout.labels.items())
-    store.delete(SpecFile)
-    store.put(SpecFile(*pair) for pair in sources.held.items())
-    store.put([Fact("spec", sources.main)])
-    return {
-        student: {name: text for each in by_problem.values() for name, text in each.answers.items()}
-        for student, by_problem in settled.items()
-    }
+    for each in store.all(SpecFile):
+        if each.path not in layout.sources.held:
+            store.delete(SpecFile, each.path)
+    store.put(SpecFile(*pair) for pair in layout.sources.held.items())
+    store.put([Fact("spec", layout.sources.main), Fact(SEED, seed)])
+    if layout.sources.folder:
+        store.put([Memo(SPEC_PATH, str(layout.sources.folder / layout.sources.main))])
 
 
-def _fingerprint(layout: Layout, problem: Problem) -> str:
-    return digest(layout.spec.seed if problem.recipe.is_random else "", problem.recipe.fingerprint)
-
-
-def _changed_problems(assignment: Assignment, layout: Layout, reissue: bool) -> set[str]:
-    """Those whose data would now be drawn otherwise. That is refused without `reissue`."""
-    issued = {each.id: each.fingerprint for each in assignment.store.all(IssuedProblem)}
-    causes = {}
-    for problem in layout.spec.problems:
-        if problem.id in issued and issued[problem.id] != _fingerprint(layout, problem):
-            causes[problem] = "its data or the seed changed after it was issued"
-        elif problem.id in issued and layout.sources.version != assignment.store.fact("version"):
-            for handout in assignment.handouts.values():
-                try:
-                    if problem.id in handout.variants:
-                        handout.variant(problem).check()
-                except Undefined as error:
-                    causes[problem] = f"the data issued to {handout.student.id} no longer fit it ({error})"
-                    break
-    if causes and not reissue:
-        remedy = "Undo the change, or build with --reissue to draw new data for it and hand out new sheets"
-        raise SpecError([Fault(p.place, f"problem '{p.id}'", f"{cause}. {remedy}.") for p, cause in causes.items()])
-    if reissue and not causes and issued:
-        assignment.folder.notes.append("No problem's data changed, so nothing was reissued.")
-    assignment.store.put([Fact("version", layout.sources.version)])
-    return {problem.id for problem in causes}
-
-
-def _settle(sources: Sources, skipped: Mapping[str, frozenset[Clash]], order: _Order) -> dict[str, Settled]:
+def _settle(sources: Sources, seed: str, skipped: Mapping[str, frozenset[Clash]], order: _Order) -> dict[str, Settled]:
     settled = {}
     for problem in sources.spec.problems:
         if order.kept and problem.id in order.kept.variants:
             settled[problem.id] = _settled(order.kept.variant(problem), order.kept.variants[problem.id])
         else:
-            settled[problem.id] = _drawn(Screen(sources.spec.seed, problem, skipped[problem.id]), order)
+            settled[problem.id] = _drawn(Screen(seed, problem, skipped[problem.id]), order)
     return settled
 
 
 def _drawn(screen: Screen, order: _Order, taken: Collection[str] = ()) -> Settled:
     screened = screen.issue(order.student, order.issue, taken)
     variant = screened.variant
-    record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(variant.data), "{}", variant.carry)
+    record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(variant.data), {}, variant.carry)
     return replace(_settled(variant, record), unmet=screened.unmet)
 
 
 def _settled(variant: Variant, record: IssuedVariant) -> Settled:
     questions = variant.problem.questions
-    decimals = json.loads(record.decimals) | {each.id: variant.decimals(each) for each in questions}
+    decimals = record.decimals | {each.id: variant.decimals(each) for each in questions}
     return Settled(
-        replace(record, decimals=json.dumps(decimals)),
+        replace(record, decimals=decimals),
         {each.name: variant.key_text(each) for each in questions},
         frozen_decimals=[each.id for each in questions if each.decimals not in (None, decimals[each.id])],
     )

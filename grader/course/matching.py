@@ -1,126 +1,175 @@
-"""Whose a submission is, and whether it counts."""
+"""Whose an entry is, which sheet it answers, and whether it can count without a person's word."""
 
-import json
-import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from functools import cache
 
 from grader.course.assignment import Assignment
-from grader.exchange.matching import Match
-from grader.exchange.submissions import Identity
-from grader.store.records import Issue, Received
+from grader.course.cases import is_on_present_data, issue_of
+from grader.course.cells import filled, respelled
+from grader.course.entries import Entries
+from grader.course.keys import Keys, fitting
+from grader.course.surprises import Harm, harm_of
+from grader.documents.layout import number_in
+from grader.exchange.identity import Identity
+from grader.exchange.matching import Match, NoMatch, identifier_key
+from grader.store.records import Answers, Concern, Issue, Received, Release
 
-SOLUTIONS_SENT = "solutions sent"
-NO_ANSWERS = "{}"
+_UNPROVEN = "and no sheet code or account shows that it is theirs"
 
 
-def file_of(item: Received) -> str:
-    return item.source.rpartition(", row ")[0] or item.source
-
-
-def _table_of(item: Received) -> str:
-    """The same for the versions of one table, as browsers and file managers name them. Empty for a whole file."""
-    return re.sub(r"( ?\(\d+\)|( -)? copy( \d+)?)+(?=\.)", "", file_of(item).lower()) * (file_of(item) != item.source)
+def merged(entries: Iterable[Received]) -> Answers:
+    return {label: text for each in entries for label, text in each.answers.items()}
 
 
 class SubmissionMatcher:
-    def __init__(self, assignment: Assignment, received: str) -> None:
-        """`received` is the time given to submissions that carry none."""
-        self._assignment, self._received = assignment, received
-        issues = assignment.store.all(Issue)
-        self._by_code = {issue.code: issue for issue in issues}
-        self._latest = {issue.student: issue for issue in issues}
-        self._solutions_sent = json.loads(assignment.store.fact(SOLUTIONS_SENT, "[]"))
-        self._counted: dict[str, list[Received]] = defaultdict(list)
-        for each in assignment.store.all(Received):
-            if each.state == "counted":
-                self._counted[each.student].append(each)
+    def __init__(self, assignment: Assignment, entries: Entries) -> None:
+        self._assignment, self._layout, self._entries = assignment, assignment.layout, entries
+        self.keys = Keys(assignment)
+        self.match = cache(self._match)
+        self._issues = cache(lambda student: assignment.store.all(Issue, student))
+        self._releases = [each.time for each in assignment.store.all(Release)]
         self._in_batch: dict[str, Received] = {}
+        self.harmed: set[str] = set()  # students whose right work an entry would have spoiled
+        self.unseated: list[Received] = []  # entries that had counted until right work came
+
+    def _match(self, identity: Identity) -> Match | NoMatch:
+        return self._assignment.directory.match(identity)
+
+    def row_key(self, identity: Identity) -> str:
+        """The same for the same person in every version of a table, also where they are not on the roster."""
+        match = self.match(identity)
+        return match.student_id if isinstance(match, Match) else f"?{identifier_key(str(identity))}"
 
     def next_batch(self) -> None:
         """Files that are named one after another are in that order. Those in one folder or zip are in none."""
         self._in_batch = {}
 
-    def is_superseded(self, item: Received) -> bool:
-        """Whether a later file of the same name has said otherwise since."""
-        later = [each for each in self._counted[item.student] if each.recorded > item.recorded]
-        since = _answers(each for each in later if file_of(each) == file_of(item))
-        return not item.time and any(since.get(name, text) != text for name, text in _answers([item]).items())
+    def identified(self, entry: Received) -> Received:
+        """With its student and sheet, or else with the reason why they are not known."""
+        match = self.match(entry.identity)
+        if isinstance(match, NoMatch):
+            nearest = f" Nearest: {', '.join(each.title for each in match.candidates)}." if match.candidates else ""
+            return replace(entry, reason=f"{match.reason}.{nearest}") if entry.answers else entry
+        issues = self._issues(match.student_id)
+        issue = next((each for each in issues if each.code == match.code), issues[-1])
+        is_proven = entry.is_proven or bool(match.code)
+        return replace(entry, student=match.student_id, issue=issue.number, is_proven=is_proven)
 
-    def _earlier_versions(self, item: Received) -> list[Received]:
-        if item.time not in ("", self._received) or not _table_of(item):
-            return []
-        return [each for each in self._counted[item.student] if _table_of(each) == _table_of(item)]
+    def concern(self, entry: Received, identities: Iterable[Identity]) -> None:
+        """Everyone whom these may mean waits for the decision on a held entry."""
+        for match in map(self.match, identities):
+            students = [match.student_id] if isinstance(match, Match) else [each.id for each in match.involved]
+            self._entries.concerns += [Concern(each, entry.number) for each in students if each != entry.student]
 
-    def placed(self, item: Received) -> Received:
-        """The item as counted, held with a reason, or ignored because nothing in it is new."""
-        claims = json.loads(item.claims)
-        claims |= {name: tuple(each) for name, each in claims.items() if type(each) is list}
-        match = self._assignment.directory.match(Identity(**claims))
-        if not isinstance(match, Match):
-            nearest = f" Nearest: {', '.join(each.title for each in match.candidates)}." * bool(match.candidates)
-            return item if item.answers == NO_ANSWERS else replace(item, reason=f"{match.reason}.{nearest}")
-        latest = self._latest[match.student_id]
-        number = self._by_code[match.code].number if match.code else latest.number
-        item = replace(item, student=match.student_id, issue=number)
-        if item.answers == NO_ANSWERS:
-            return item
-        if number < latest.number:
-            reason = f"it is the earlier sheet {match.code}. Accepting it counts only problems that were not reissued"
-            return replace(item, reason=reason)
-        answers = self._new_in(item, has_code=bool(match.code))
-        if not answers:
-            return replace(item, state="ignored")
-        item = replace(item, answers=json.dumps(answers))
-        if reason := self._doubt(item, latest, has_code=bool(match.code)):
-            return replace(item, reason=reason)
-        item = replace(item, state="counted", reason="")
-        self._counted[item.student].append(item)
-        self._in_batch[item.student] = item
-        return item
+    def is_current(self, entry: Received, label: str) -> bool:
+        return is_on_present_data(self._layout, self._assignment.handout(entry.student), entry, label)
 
-    def _new_in(self, item: Received, has_code: bool) -> dict[str, str]:
-        answers: dict[str, str] = json.loads(item.answers)
-        # A table that grows is graded again and again. Its old cells must not undo what came in between.
-        before = _answers(each for each in self._earlier_versions(item) if each.issue == item.issue)
-        answers = {name: text for name, text in answers.items() if before.get(name) != text}
-        if self._is_after_solutions(item) and answers.items() <= _answers(self._counted[item.student]).items():
+    def news_in(self, entry: Received) -> Answers:
+        """Its answers, without those that only repeat what no longer or already counts."""
+        if not entry.student:
+            return entry.answers
+        counted, latest = self._entries.counted(entry.student), self._issues(entry.student)[-1]
+        is_repeated = entry.answers.items() <= merged(counted).items()
+        if is_repeated and self._is_after_solutions(entry):
             return {}
-        if has_code or item.issue == 1:
-            return answers
-        # A row names no sheet. One that only repeats the answers to an earlier sheet is not about the new data.
-        variants = self._assignment.handouts[item.student].variants
-        reissued = {
-            name: text for name, text in answers.items() if variants[name.partition(".")[0]].issue == item.issue
+        if latest.number == 1 or (entry.kind == "file" and entry.is_proven) or latest.code in entry.identity.codes:
+            return entry.answers
+        # A row names no sheet. Its cells from before a reissue are not answers to the new data.
+        key, answers = self.keys.as_evidence(entry.student), dict(entry.answers)
+        stale = {
+            (label, respelled(text))
+            for each in counted
+            for label, text in each.answers.items()
+            if not self.is_current(each, label)
         }
-        if (
-            reissued.items()
-            <= _answers(each for each in self._counted[item.student] if each.issue < item.issue).items()
-        ):
-            return {name: text for name, text in answers.items() if name not in reissued}
+        for cells in self._by_reissued_problem(entry).values():
+            old = {label for label, text in cells.items() if (label, respelled(text)) in stale}
+            for label in old if old == cells.keys() else old - fitting(cells, key):
+                del answers[label]
         return answers
 
-    def _is_after_solutions(self, item: Received) -> bool:
-        issued, arrival = (
-            datetime.fromisoformat(each) for each in (self._latest[item.student].time, item.time or item.recorded)
-        )
-        return any(issued < datetime.fromisoformat(sent) < arrival for sent in self._solutions_sent)
+    def _by_reissued_problem(self, entry: Received) -> dict[str, Answers]:
+        handout, grouped = self._assignment.handout(entry.student), defaultdict[str, Answers](dict)
+        for label, text in entry.answers.items():
+            if text and (issue_of(self._layout, handout, label) or 1) > 1:
+                grouped[self._layout.problem_ids[number_in(label)]][label] = text
+        return grouped
 
-    def _doubt(self, item: Received, latest: Issue, has_code: bool) -> str:
-        if self._is_after_solutions(item):
+    def placed(self, entry: Received, doubt: str = "") -> Received:
+        """Records an identified entry as counted, or as held with a reason. `doubt` is a reason known beforehand."""
+        if entry.number not in self._entries.by_number:
+            entry = self._entries.add(entry)
+        if not entry.student:
+            self.concern(entry, [entry.identity])
+            return self._entries.update(entry)
+        counting = replace(entry, state="counted", reason="")
+        harm = None if entry.is_proven else self._harm(counting)
+        if harm:
+            self.harmed.add(entry.student)
+        surprise = "" if entry.is_proven else self._surprise(counting, harm)
+        if reason := doubt or self._doubt(entry) or surprise:
+            return self._entries.update(replace(entry, state="held", reason=reason))
+        self._in_batch[entry.student] = self._entries.update(counting)
+        self._hold_what_would_bury(counting)
+        return counting
+
+    def _is_after_solutions(self, entry: Received) -> bool:
+        issued = self._issues(entry.student)[-1].time
+        return any(issued < sent < (entry.time or entry.recorded) for sent in self._releases)
+
+    def _doubt(self, entry: Received) -> str:
+        latest = self._issues(entry.student)[-1]
+        if not any(entry.answers.values()):
+            return ""
+        if entry.issue < latest.number:
+            code = next(each.code for each in self._issues(entry.student) if each.number == entry.issue)
+            return f"it is the earlier sheet {code}. Accepting it counts only problems that were not reissued"
+        if self._is_after_solutions(entry):
             return "it arrived after worked solutions were sent"
-        is_older = item.time and datetime.fromisoformat(item.time) < datetime.fromisoformat(latest.time)
-        if is_older and latest.number > 1 and not has_code:
-            return "it is dated before this student's new sheet was issued. Accepting it marks it on the new data"
-        other = self._in_batch.get(item.student)
-        if other and file_of(other) != file_of(item) and not (item.time and other.time != item.time):
-            theirs = json.loads(other.answers)
-            if any(theirs.get(name, text) != text for name, text in json.loads(item.answers).items()):
+        if latest.code not in entry.identity.codes and (reissued := self._by_reissued_problem(entry)):
+            if entry.time and entry.time < latest.time and entry.kind == "form":
+                return "it is dated before this student's new sheet was issued. Accepting it marks it on the new data"
+            key = self.keys.as_evidence(entry.student)
+            for problem, cells in reissued.items():
+                if len(fitting(cells, self.keys.before_reissue(entry.student, problem))) > len(fitting(cells, key)):
+                    return "it fits this student's earlier sheet. Accepting it marks it on the new data"
+        other = self._in_batch.get(entry.student)
+        is_ordered = other and entry.time and other.time != entry.time
+        if other and other.path != entry.path and not is_ordered:
+            theirs = filled(other.answers)
+            if any(theirs.get(label, text) != text for label, text in filled(entry.answers).items()):
                 return f"{other.source} came with it and has other answers, which count unless this is accepted"
         return ""
 
+    def _surprise(self, entry: Received, harm: Harm | None) -> str:
+        if classmate := self.keys.better_fit(entry.answers, entry.student):
+            self._entries.concerns.append(Concern(classmate, entry.number))
+            title = self._assignment.handout(classmate).student.title
+            return f"its answers fit the key of {title} better than this student's own, {_UNPROVEN}"
+        # To put one cell of a row right is what a correction is for.
+        if harm and harm.spoiled > (1 if entry.corrects else 0):
+            return f"it would turn this student's mostly right work into mostly wrong work, {_UNPROVEN}"
+        return ""
 
-def _answers(items: Iterable[Received]) -> dict[str, str]:
-    return {name: text for each in items for name, text in json.loads(each.answers).items()}
+    def _harm(self, entry: Received) -> Harm | None:
+        others: Sequence[Received] = [
+            each for each in self._entries.counted(entry.student) if each.number != entry.number
+        ]
+        if not others:
+            return None
+        # Marking twice is worth it only where an answer gives way to one that may be wrong.
+        earlier, right = merged(others), fitting(entry.answers, self.keys.as_evidence(entry.student))
+        if all(label in right or earlier.get(label, text) == text for label, text in entry.answers.items()):
+            return None
+        return harm_of(self._layout, self._assignment.handout(entry.student), others, entry)
+
+    def _hold_what_would_bury(self, entry: Received) -> None:
+        """The order in which files are graded must not matter: what was recorded first may be the surprise."""
+        for later in self._entries.counted(entry.student):
+            is_later = entry.time and later.time and later.time > entry.time
+            if not is_later or later.is_proven or later.decided_by:
+                continue
+            if reason := self._surprise(later, self._harm(later)):
+                self.unseated.append(self._entries.update(replace(later, state="held", reason=reason)))

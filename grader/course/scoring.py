@@ -1,41 +1,46 @@
-"""One student's points: which answers count, what they earn, and what lateness and people change."""
+"""One student's points: what their answers earn, and what lateness and people change."""
 
-import json
 import logging
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
+from grader.course.answers import Answer, Sheet, states, submissions_in_order
+from grader.course.cases import Case
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
-from grader.documents.results import Mark, Status, StudentResult, as_points
-from grader.formula.numbers import ONE, Number
-from grader.marking.typed import read_answer
+from grader.documents.results import Mark, as_points
+from grader.formula.numbers import ONE, ZERO, Number
+from grader.formula.time_limit import limited
 from grader.marking.verdicts import Judgement, Marker
-from grader.people import Student
 from grader.spec.model import Problem, Question, Spec
-from grader.store.records import Override, Received
+from grader.store.records import KeptPoints, Override
 
 _log = logging.getLogger("grader")
 
 
 @dataclass(frozen=True)
-class Case:
-    """All that bears on one student's score."""
-
-    handout: Handout
-    counted: Sequence[Received]
-    overrides: Mapping[str, Override]  # by question name
-    extension: datetime | None
-    has_held_work: bool
+class Scored:
+    score: Decimal | None
+    max_score: Decimal
+    marks: tuple[Mark, ...]
+    is_final: bool = True  # otherwise marking met a fault, and may do better next time
 
 
 @dataclass(frozen=True, slots=True)
-class _Answer:
-    text: str
-    days_late: int
+class _Exact:
+    """A mark with its points before they are rounded for show, so that six sixths make one."""
+
+    mark: Mark
+    points: Number
+    most: Number
+    is_fault: bool = False
+
+    def changed(self, points: Number, note: str, review: str = "") -> "_Exact":
+        return replace(self, mark=replace(self.mark, points=as_points(points), note=note, review=review), points=points)
+
+    def left_out(self, note: str) -> "_Exact":
+        return _Exact(replace(self.changed(ZERO, note).mark, max_points=Decimal(0)), ZERO, ZERO)
 
 
 def basis(mark: Mark) -> str:
@@ -43,108 +48,115 @@ def basis(mark: Mark) -> str:
     return f"a{digest(mark.submitted)[:6]}-k{digest(mark.expected, mark.max_points)[:6]}"
 
 
-def score(layout: Layout, rulings: Mapping[str, str], case: Case) -> StudentResult:
-    marks, has_work = {}, False
+def exact_points(points: Number, most: Number) -> Number:
+    """0.1667 of 1/6 is all of it."""
+    return most if as_points(points) >= as_points(most) else points
+
+
+def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool = True) -> Scored:
+    """Without `can_mark`, every answer is left to a person."""
+    spec, submissions = layout.spec, submissions_in_order(layout, case)
+    marks, with_kept, has_work, is_final = [], [], False, True
     for problem in layout.problems:
         issue = case.handout.variants[problem.id].issue
-        states = list(_states(layout.spec, problem, case, issue))
-        overrides = {name: each for name, each in case.overrides.items() if each.issue >= issue}
-        has_work |= bool(states) or any(question.name in overrides for question in problem.questions)
-        for question, mark in _marks(layout, problem, case.handout, states or [{}]).items():
-            mark = _overridden(layout.spec, mark, overrides.get(question.name))
-            marks[question.name] = _ruled(layout.spec, mark, rulings.get(question.name))
-    ordered = tuple(marks[question.name] for question in layout.questions)
-    student = _named(case)
-    most = as_points(sum(mark.max_points for mark in ordered))
-    if not has_work:
-        unmarked = tuple(replace(mark, points=Decimal(0), verdict="blank", note="", review="") for mark in ordered)
-        return StudentResult(student, None, most, "incomplete" if case.has_held_work else "missing", unmarked)
-    status: Status = "incomplete" if case.has_held_work or any(mark.review for mark in ordered) else "complete"
-    return StudentResult(student, as_points(sum(mark.points for mark in ordered)), most, status, ordered)
+        counting = list(states(spec, submissions, [layout.labels[each.name] for each in problem.questions]))
+        found = _marks(layout, problem, case.handout, counting) if can_mark else None
+        is_final = is_final and found is not None and not any(each.is_fault for each in found)
+        for each in found or _unmarked(layout, problem, counting[-1] if counting else {}):
+            label = each.mark.label
+            override, kept = case.overrides.get(label), case.kept.get(label)
+            override = override if override and override.issue >= issue else None
+            has_work = has_work or bool(counting or override)
+            before = _as_kept(spec, each, kept) if kept and kept.issue == issue else each
+            marks.append(_decided(spec, each, override, rulings.get(label), label in case.excused))
+            with_kept.append(_decided(spec, before, override, rulings.get(label), label in case.excused))
+    marks = max(marks, with_kept, key=lambda option: sum(each.points for each in option))
+    most = as_points(sum(each.most for each in marks))
+    if not has_work or "" in case.excused:
+        blank = tuple(replace(each.changed(ZERO, "").mark, verdict="blank") for each in marks)
+        return Scored(None, most, blank, is_final)
+    return Scored(as_points(sum(each.points for each in marks)), most, tuple(each.mark for each in marks), is_final)
 
 
-def _named(case: Case) -> Student:
-    """An anonymous copy takes the name that came with its answers."""
-    student = case.handout.student
-    if not student.is_anonymous:
-        return student
-    names = (json.loads(each.claims).get("name") for each in reversed(case.counted))
-    return replace(student, name=next(filter(None, names), ""))
+def _marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact] | None:
+    try:
+        return _best_marks(layout, problem, handout, counting)
+    except Exception:  # a fault of ours must not become a student's zero, nor stop the class
+        _log.exception("Problem '%s' could not be marked for %s.", problem.id, handout.student.id)
+        return None
 
 
-def _in_order(counted: Sequence[Received]) -> list[Received]:
-    """By their times. One without a time comes straight after all that was recorded before it."""
-    keyed, latest = [], datetime.min.replace(tzinfo=UTC)
-    for each in counted:
-        time = datetime.fromisoformat(each.time) if each.time else latest
-        latest = max(latest, time)
-        keyed.append((time, each.number, each))
-    return [each for *_, each in sorted(keyed)]
+def _unmarked(layout: Layout, problem: Problem, state: Sheet) -> list[_Exact]:
+    say, marks = layout.spec.say, []
+    for question in layout.asked_in(problem):
+        answer = state.get(layout.labels[question.name], Answer())
+        judgement = Judgement("pending", note=say("This answer could not be marked, so a person will look at it."))
+        if not answer.text and question.kind != "manual":
+            judgement = Judgement("blank", question.credit["blank"], say("No answer was given."))
+        marks.append(_mark(layout, question, answer, judgement, expected="", accepted=""))
+    return marks
 
 
-def _states(spec: Spec, problem: Problem, case: Case, issue: int) -> Iterator[dict[str, _Answer]]:
-    """The answers that count, by question id. Under `best`, also as they stood after each submission."""
-    state: dict[str, _Answer] = {}
-    for submission in _in_order([each for each in case.counted if each.issue >= issue]):
-        answers, before = json.loads(submission.answers), dict(state)
-        for question in problem.questions:
-            text, held = answers.get(question.name), state.get(question.id)
-            if text and (held is None or spec.resubmissions != "first"):
-                # Sending the same answer again does not make it late.
-                days = _days_late(spec, case, submission)
-                days = min(days, held.days_late) if held and _is_same(held.text, text) else days
-                state[question.id] = _Answer(text, days)
-        if spec.resubmissions == "best" and state != before:
-            yield dict(state)
-    if state and spec.resubmissions != "best":
-        yield state
+def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact]:
+    variant, questions = handout.variant(problem), layout.asked_in(problem)
+    marker = Marker(variant, layout.spec.say, layout.labels)
+    best: dict[Question, tuple[_Exact, Sheet]] = {}
+    for state in counting or [{}]:
+        answers = {each: state.get(layout.labels[each.name], Answer()) for each in questions}
+        judgements = marker.mark({question.id: answer.text for question, answer in answers.items() if answer.text})
+        for question in questions:
+            with limited():
+                ends = marker.ranges.exact(question).printed_ends() if question.kind == "number" and state else ()
+                key = variant.key_text(question)
+            judgement = judgements[question.id]
+            found = _mark(layout, question, answers[question], judgement, key, " to ".join(ends))
+            if question not in best or _rank(found) >= _rank(best[question][0]):
+                cited = [each for each in questions if each.id in judgement.rests_on]
+                best[question] = found, {layout.labels[each.name]: answers[each] for each in cited}
+    shown = {found.mark.label: found.mark.submitted for found, _ in best.values()}
+    return [_with_sources(layout.spec, found, cited, shown) for found, cited in best.values()]
 
 
-def _is_same(earlier: str, later: str) -> bool:
-    if earlier == later:
-        return True
-    values = [[reading.value for reading in read_answer(text)] for text in (earlier, later)]
-    return bool(values[0]) and values[0] == values[1]
+def _rank(found: _Exact) -> tuple[bool, Number, bool]:
+    """An attempt that awaits a person may yet be the best, unless another has all the points."""
+    return found.points == found.most and not found.mark.review, found.points, bool(found.mark.review)
 
 
-def _days_late(spec: Spec, case: Case, submission: Received) -> int:
-    if spec.deadline is None:
-        return 0
-    if not submission.time:
-        return int(submission.is_marked_late and not case.extension)
-    due = (case.extension or spec.deadline.time).astimezone(UTC)
-    return max(0, math.ceil((datetime.fromisoformat(submission.time) - due) / timedelta(days=1)))
+def _with_sources(spec: Spec, found: _Exact, cited: Sheet, shown: Mapping[str, str]) -> _Exact:
+    """Under `best`, a note may rest on another attempt at an earlier question than the one that is shown."""
+    remarks = [
+        spec.say("In this attempt, your answer to {label} was {value}.", label=label, value=answer.text)
+        for label, answer in cited.items()
+        if answer.text and answer.text != shown[label]
+    ]
+    return found.changed(found.points, " ".join([*remarks, found.mark.note]), found.mark.review) if remarks else found
 
 
-def _marks(
-    layout: Layout, problem: Problem, handout: Handout, states: Sequence[Mapping[str, _Answer]]
-) -> dict[Question, Mark]:
-    variant, say = handout.variant(problem), layout.spec.say
-    marker, best = Marker(variant, say, layout.labels), dict[Question, Mark]()
-    for state in states:
-        try:
-            judgements = marker.mark({key: answer.text for key, answer in state.items()})
-        except Exception:  # a fault of ours must not become a student's zero, nor stop the class
-            _log.exception("Problem '%s' could not be marked for %s.", problem.id, handout.student.id)
-            failed = Judgement("pending", note=say("This answer could not be marked, so a person will look at it."))
-            judgements = {question.id: failed for question in problem.questions}
-        for question in problem.questions:
-            judgement, answer = judgements[question.id], state.get(question.id, _Answer("", 0))
-            kept, remark = _after_lateness(layout.spec, answer.days_late)
-            ends = marker.ranges.exact(question).printed_ends() if question.kind == "number" and state else ()
-            mark = Mark(
-                question.name, layout.labels[question.name], answer.text, judgement.read_as,
-                variant.key_text(question), " to ".join(ends),
-                as_points(question.points * judgement.credit * kept), as_points(question.points),
-                judgement.verdict, f"{judgement.note} {remark}".strip(), judgement.mistake, judgement.value,
-                _REVIEW.get(judgement.verdict, ""),
-            )  # fmt: skip
-            if question not in best or mark.points >= best[question].points:
-                best[question] = mark
-    return best
-
-
-_REVIEW = {"unreadable": "The answer could not be read.", "pending": "To be marked by hand."}
+def _mark(
+    layout: Layout, question: Question, answer: Answer, judgement: Judgement, expected: str, accepted: str
+) -> _Exact:
+    kept, remark = _after_lateness(layout.spec, answer.days_late)
+    points = question.points * judgement.credit * kept
+    reviews = {
+        "unreadable": "The answer could not be read.",
+        "pending": "To be marked by hand." if question.kind == "manual" else judgement.note,
+    }
+    mark = Mark(
+        question=question.name,
+        label=layout.labels[question.name],
+        submitted=answer.text,
+        read_as=judgement.read_as,
+        expected=expected,
+        accepted=accepted,
+        points=as_points(points),
+        max_points=as_points(question.points),
+        verdict=judgement.verdict,
+        note=f"{judgement.note} {remark}".strip(),
+        mistake=judgement.mistake,
+        value=judgement.value,
+        review=reviews.get(judgement.verdict, ""),
+    )
+    return _Exact(mark, points, question.points, judgement.is_fault)
 
 
 def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
@@ -156,27 +168,37 @@ def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
     return ONE - taken, spec.say("Handed in late: {share}% is taken off.", share=as_points(taken * 100))
 
 
-def _overridden(spec: Spec, mark: Mark, override: Override | None) -> Mark:
-    if override is None:
-        return mark
+def _as_kept(spec: Spec, found: _Exact, kept: KeptPoints) -> _Exact:
+    if kept.submitted != found.mark.submitted or found.mark.review:
+        return found
+    note = spec.say("The points from before the regrade stand, since they give the higher score.")
+    return found.changed(exact_points(Number(kept.points), found.most), f"{note} {found.mark.note}".strip())
+
+
+def _decided(spec: Spec, found: _Exact, override: Override | None, ruling: str | None, is_excused: bool) -> _Exact:
+    if override:
+        found = _overridden(spec, found, override)
+    if ruling == "void":
+        return found.left_out(spec.say("This question does not count."))
+    if is_excused:
+        return found.left_out(spec.say("You are excused from this question."))
+    if ruling == "full":
+        return found.changed(found.most, spec.say("Everyone gets these points."))
+    return found
+
+
+def _overridden(spec: Spec, found: _Exact, override: Override) -> _Exact:
+    mark, given = found.mark, Number(override.points)
     was_answer, _, was_key = override.basis.partition("-")
     answer, _, key = basis(mark).partition("-")
-    earlier = f"{override.points} points were set by hand" + (f" ({override.comment})" if override.comment else "")
+    earlier = f"{as_points(given)} points were set by hand" + (f" ({override.comment})" if override.comment else "")
     if answer != was_answer:
-        return replace(mark, review=f"{earlier} for an earlier answer. Set the points again.")
+        return found.changed(found.points, mark.note, f"{earlier} for an earlier answer. Set the points again.")
     review = "" if key == was_key else f"{earlier}, but the key has changed since. Set the points again."
-    points = min(as_points(Decimal(override.points)), mark.max_points)
-    verdict = mark.verdict
+    if override.dispute:
+        review = f"{earlier} in {override.author}, but {override.dispute}. Set the points that shall count."
+    points, verdict = exact_points(given, found.most), mark.verdict
     if mark.review:  # a person has now read it
-        verdict = "correct" if points == mark.max_points else "by_hand"
-    note = override.comment or spec.say("The points were set by hand.")
-    return replace(mark, points=points, verdict=verdict, note=note, review=review, is_overridden=True)
-
-
-def _ruled(spec: Spec, mark: Mark, ruling: str | None) -> Mark:
-    if ruling == "void":
-        note = spec.say("This question does not count.")
-        return replace(mark, points=Decimal(0), max_points=Decimal(0), note=note, review="")
-    if ruling == "full":
-        return replace(mark, points=mark.max_points, note=spec.say("Everyone gets these points."), review="")
-    return mark
+        verdict = "correct" if points == found.most else "by_hand"
+    decided = found.changed(points, override.comment or spec.say("The points were set by hand."), review)
+    return replace(decided, mark=replace(decided.mark, verdict=verdict, is_overridden=True))

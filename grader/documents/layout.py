@@ -1,8 +1,8 @@
 """The numbers and labels on an assignment's sheets, and the data on one student's."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
 
@@ -18,6 +18,11 @@ from grader.store.records import IssuedVariant
 LETTERS = [*ascii_lowercase, *map("".join, product(ascii_lowercase, repeat=2))]
 
 
+def number_in(label: str) -> int:
+    """The number of the problem that a label belongs to."""
+    return int(label.rstrip(ascii_lowercase))
+
+
 @dataclass(frozen=True)
 class Layout:
     """The spec with its printed numbers and labels. This is what a worker needs."""
@@ -29,26 +34,37 @@ class Layout:
     @classmethod
     def of(cls, sources: Sources, numbers: Mapping[str, int] = {}, labels: Mapping[str, str] = {}) -> "Layout":
         """Numbers and labels that were printed keep their meaning, and what is new gets the next ones."""
-        numbers, labels = dict(numbers), dict(labels)
+        numbers, known, labels = dict(numbers), dict(labels), dict[str, str]()
         for problem in sources.spec.problems:
-            number = numbers.setdefault(problem.id, len(numbers) + 1)
-            free = (f"{number}{letter}" for letter in LETTERS if f"{number}{letter}" not in labels.values())
+            used = [*numbers.values(), *map(number_in, known.values())]
+            number = numbers.setdefault(problem.id, max(used, default=0) + 1)
+            free = (f"{number}{letter}" for letter in LETTERS if f"{number}{letter}" not in known.values())
             for question in problem.questions:
-                labels[question.name] = labels.get(question.name) or next(free)
+                label = known.get(question.name)
+                if not label or number_in(label) != number or label in labels.values():
+                    label = next(free)
+                labels[question.name] = known[question.name] = label
         return cls(sources, numbers, labels)
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return Layout, (self.sources, self.numbers, self.labels)  # without what is cached, which a worker reads anew
 
     @property
     def spec(self) -> Spec:
         return self.sources.spec
 
-    @property
+    @cached_property
     def problems(self) -> list[Problem]:
         return sorted(self.spec.problems, key=lambda problem: self.numbers[problem.id])
+
+    @cached_property
+    def problem_ids(self) -> dict[int, str]:
+        return {self.numbers[problem.id]: problem.id for problem in self.spec.problems}
 
     def asked_in(self, problem: Problem) -> list[Question]:
         return sorted(problem.questions, key=lambda each: (len(self.labels[each.name]), self.labels[each.name]))
 
-    @property
+    @cached_property
     def questions(self) -> list[Question]:
         return [question for problem in self.problems for question in self.asked_in(problem)]
 
@@ -72,7 +88,12 @@ class Handout:
 
     def variant(self, problem: Problem) -> Variant:
         issued = self.variants[problem.id]
-        return Variant(problem, from_json(issued.data), json.loads(issued.decimals), issued.carry)
+        return Variant(problem, from_json(issued.data), issued.decimals, issued.carry)
+
+    @property
+    def stamp(self) -> tuple[object, ...]:
+        """Differs whenever the data or what is asked of them do."""
+        return self.code, [self.variants[problem] for problem in sorted(self.variants)]
 
     def file(self, folder: str, ending: str = ".pdf") -> str:
         return f"{folder}/{safe_name(self.student.id)}{ending}"

@@ -1,18 +1,17 @@
 """A student's sheet, key and feedback, put together for the printer."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from decimal import Decimal
 from functools import lru_cache
 from itertools import zip_longest
 
 from grader.content import Block, Prose
 from grader.documents.feedback_notes import is_missed, lateness_apart
 from grader.documents.layout import Handout, Layout
-from grader.documents.results import Mark, StudentResult, as_points
+from grader.documents.results import Mark, StudentResult, as_points, written_points
 from grader.exchange.writing import plain_csv
 from grader.formula.latex import symbol_for, with_symbols
-from grader.formula.numbers import Undefined, fixed
+from grader.formula.numbers import ZERO, Undefined, fixed
 from grader.formula.tree import CONSTANTS
 from grader.marking.formulas import may_name
 from grader.marking.ranges import Ranges
@@ -90,7 +89,7 @@ class ProblemWriter:
             names = [name for name in may_name(self._variant, question) if name not in CONSTANTS]
             shown = [name for name in names if name in ("n", "xbar", "ybar") or name in self._variant.data]
             hint = say("use {names} and functions such as sum, ln, max", names=", ".join(shown[:_MAX_NAMES_IN_HINT]))
-        points = say.number(str(as_points(question.points)))
+        points = say.number(written_points(question.points))
         label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
         return Asked(label, prompt, points, question.kind, hint, question.unit, question.choices, question.space)
 
@@ -143,14 +142,14 @@ class ProblemWriter:
     def _symbol(self, name: str) -> str:
         return symbol_for(name, self._problem.working.data.get(name) == "column")
 
-    def page(self, part: Callable[[Question, Asked], Part], points: Decimal | None = None) -> ProblemPage:
+    def page(self, part: Callable[[Question, Asked], Part], excluded: Collection[Question] = ()) -> ProblemPage:
         problem = self._problem
-        total = sum(as_points(each.points) for each in problem.questions) if points is None else points
+        total = sum((each.points for each in problem.questions if each not in excluded), ZERO)
         parts = tuple(part(question, asked) for question, asked in self.asked.items())
         return ProblemPage(
             self._layout.numbers[problem.id],
             problem.title,
-            self._say.number(str(as_points(total))),
+            self._say.number(written_points(total)),
             self.text,
             parts,
         )
@@ -165,7 +164,7 @@ class Papers:
         ]
 
     def _paper(self, pages: Iterable[ProblemPage]) -> Paper:
-        total = as_points(sum(as_points(each.points) for each in self._layout.spec.questions))
+        total = as_points(sum(each.points for each in self._layout.spec.questions))
         return Paper("sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages))
 
     def data_files(self) -> dict[str, bytes]:
@@ -219,7 +218,7 @@ class Papers:
             )
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 
-        return writer.page(part, sum((marks[each.name].max_points for each in writer.asked), Decimal(0)))
+        return writer.page(part, [each for each in writer.asked if not marks[each.name].max_points])
 
 
 def _worked_answer(answer: str, accepted: str, worked: Worked) -> WorkedAnswer:

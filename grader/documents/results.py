@@ -1,6 +1,7 @@
 """What grading gives back."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from grader.formula.numbers import Number, exact_decimals, fixed, round_to
 from grader.marking.verdicts import Verdict
 from grader.people import Student
 
-Status = Literal["complete", "incomplete", "missing"]
+Status = Literal["complete", "incomplete", "missing", "excused"]
 _POINT_DECIMALS = 4
 
 
@@ -18,6 +19,11 @@ _POINT_DECIMALS = 4
 def as_points(amount: Number | Decimal | int) -> Decimal:
     rounded = round_to(Number(*amount.as_integer_ratio()), _POINT_DECIMALS)
     return Decimal(fixed(rounded, exact_decimals(rounded, _POINT_DECIMALS) or 0))
+
+
+def written_points(amount: Number) -> str:
+    """`0.5`, but `1/6`, which no decimal is."""
+    return str(amount if exact_decimals(amount, _POINT_DECIMALS) is None else as_points(amount))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +56,12 @@ class StudentResult:
     status: Status
     marks: tuple[Mark, ...]
 
+    def out_of(self, most: Decimal) -> Decimal | None:
+        """The score on the class's scale, which differs for a student who is excused from a question."""
+        if self.score is None or self.max_score in (most, 0):
+            return self.score
+        return as_points(self.score * most / self.max_score)
+
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
@@ -61,6 +73,7 @@ class ReviewItem:
     student: Student | None = None
     mark: Mark | None = None
     submitted: str = ""
+    advice: str = ""  # how to decide on it; `reason` ends with this
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +90,10 @@ class Intake:
     recorded: int = 0
     repeated: int = 0
     held: int = 0
+    corrected: int = 0  # of those recorded, how many changed an earlier version of their row
     decisions: int = 0  # from a filled-in review.csv
     skipped: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # rows of a review file that could not be applied
 
 
 @dataclass(frozen=True)
@@ -90,3 +105,16 @@ class Grades:
     changes: list[ScoreChange]
     intake: Intake
     notes: list[str]
+    max_score: Decimal  # of a student who is excused from nothing
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """One numbered change, with what it did to scores."""
+
+    number: int
+    time: datetime
+    author: str
+    what: str
+    is_undone: bool
+    effects: list[ScoreChange]

@@ -1,7 +1,7 @@
 """What the columns that describe a student are called, in each system."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from grader.errors import GraderError
 from grader.exchange.tables import heading_key
@@ -21,7 +21,7 @@ _HEADINGS = {
     "moodle_id": "identifier",
     "code": "sheet code, code, sheet",
     "time": "timestamp, completion time, submitted at, submission time, time submitted, date submitted, "
-    "submission date, completed, time, date",
+    "submission date, completed, end date, recorded date, time, date",
     "question": "question, question id, part",
     "answer": "answer, response, submitted, value",
 }
@@ -37,7 +37,7 @@ IDENTIFIERS = ("id", "login", "email", "canvas_id", "moodle_id")
 Roles = dict[str, list[int]]
 
 
-def check_roles(columns: Mapping[str, str]) -> None:
+def check_roles(columns: Iterable[str]) -> None:
     for role in columns:
         if role not in _HEADINGS:
             raise GraderError(f"--column {role}=…: there is no role {role!r}. Use one of {', '.join(_HEADINGS)}.")
@@ -46,7 +46,11 @@ def check_roles(columns: Mapping[str, str]) -> None:
 def find_roles(header: Sequence[str], columns: Mapping[str, str]) -> Roles:
     """The columns that play each role, best first. `columns` holds the user's own headings."""
     keys = [heading_key(heading) for heading in header]
-    named = {role: [keys.index(key)] for role, text in columns.items() if (key := heading_key(text)) in keys}
+    named = {
+        role: [keys.index(key)]
+        for role, text in columns.items()
+        if role in _HEADINGS and (key := heading_key(text)) in keys
+    }
     known = _KNOWN
     if "completiontime" in keys or "starttime" in keys:
         known = {key: entry for key, entry in known.items() if key != "id"}  # Microsoft Forms' row counter
@@ -62,6 +66,12 @@ def find_roles(header: Sequence[str], columns: Mapping[str, str]) -> Roles:
     for (role, _), index in ranked:
         roles.setdefault(role, []).append(index)
     return roles | named
+
+
+def filled_mostly_with(test: Callable[[str], object], width: int, rows: Sequence[Sequence[str]]) -> list[int]:
+    """The columns that show what they are by their cells, whatever their headings."""
+    columns = ([row[index] for row in rows if row[index]] for index in range(width))
+    return [index for index, cells in enumerate(columns) if 2 * sum(bool(test(cell)) for cell in cells) > len(cells)]
 
 
 def _is_canvas(keys: list[str]) -> bool:

@@ -20,6 +20,11 @@ class Identity:
             self.ids or self.emails or self.name or self.codes or self.canvas_id or self.moodle_id or self.uploader
         )
 
+    @property
+    def is_account(self) -> bool:
+        """Whether it comes from a Canvas or Moodle download, where the student had to log in."""
+        return bool(self.uploader)
+
     def __str__(self) -> str:
         parts = (*self.ids, *self.emails, self.name, self.uploader, *self.codes)
         return ", ".join(dict.fromkeys(filter(None, parts)))

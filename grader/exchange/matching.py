@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,20 +26,21 @@ class Match:
 class NoMatch:
     reason: str
     candidates: list[Student]
+    involved: Sequence[Student] = ()  # those whom a part of the identity does name
 
 
 def identifier_key(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’"))
 
 
 def _name_keys(name: str) -> list[str]:
     """Canvas runs the words together, family name first, so every rotation is listed."""
-    words = _words(name)[:10]
+    words = name_words(name)[:10]
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
@@ -85,7 +86,7 @@ class Directory:
         return self._index(
             lambda student: [
                 *(key for text in (student.id, student.email, student.login) for key in _near_keys(text)),
-                *_words(student.name),
+                *name_words(student.name),
             ]
         )
 
@@ -93,7 +94,8 @@ class Directory:
         codes = [code for code in identity.codes if code in self._codes]
         if identity.codes and not codes:
             reason = f"the sheet code {identity.codes[0]} was not issued in this assignment"
-            return NoMatch(reason, self._nearest(identity))
+            named = [student for text in (*identity.ids, *identity.emails) for student in self._identified(text)]
+            return NoMatch(reason, self._nearest(identity), named)
         # What each claim is called, and who fits it.
         evidence: dict[str, list[Student]] = {}
         for text in (*identity.ids, *identity.emails):
@@ -104,7 +106,7 @@ class Directory:
         if identity.canvas_id and self._by_canvas:
             if identity.canvas_id not in self._by_canvas and codes:
                 reason = f"handed in by Canvas user {identity.canvas_id}, who is not on the roster"
-                return NoMatch(reason, self._nearest(identity) or [self._codes[codes[0]]])
+                return NoMatch(reason, self._nearest(identity) or [self._codes[codes[0]]], [self._codes[codes[0]]])
             evidence[f"Canvas user {identity.canvas_id}"] = self._by_canvas.get(identity.canvas_id, [])
         # An unknown participant number says nothing: the roster may be another assignment's worksheet.
         if identity.moodle_id in self._by_moodle:
@@ -136,6 +138,11 @@ class Directory:
         problem = f"{text!r} fits more than one student." if fitting else f"No student matches {text!r}."
         raise GraderError(f"{problem} Did you mean {nearest}?" if nearest else f"{problem} Use an id from the roster.")
 
+    def called(self, text: str) -> Student | None:
+        """The one student whose id, email, login or name is exactly this."""
+        fitting = self._identified(text) or self._named(text)
+        return fitting[0] if len(fitting) == 1 else None
+
     def _identified(self, text: str) -> list[Student]:
         key = identifier_key(text)
         for form in (key, key.lstrip("#'").removeprefix("mailto:")):
@@ -144,10 +151,10 @@ class Directory:
         return self._by_number.get(_without_zeros(key.lstrip("#'")), [])
 
     def _named(self, name: str) -> list[Student]:
-        return self._by_name.get("".join(_words(name)), [])
+        return self._by_name.get("".join(name_words(name)), [])
 
     def _typed_code(self, text: str) -> str | None:
-        letters = "".join(_words(text)).upper()
+        letters = "".join(name_words(text)).upper()
         code = f"{letters[:4]}-{letters[4:]}"
         return code if code in self._codes else None
 
@@ -176,14 +183,14 @@ class Directory:
                 f"{what} is {' or '.join(each.title for each in who)}" for what, who in evidence.items()
             )
             involved = dict.fromkeys(student for who in evidence.values() for student in who)
-            return NoMatch(f"it points at different students: {pointers}", list(involved))
+            return NoMatch(f"it points at different students: {pointers}", list(involved), list(involved))
         if len(narrowest) > 1:
-            return NoMatch(f"{' with '.join(evidence)} fits more than one student", narrowest)
+            return NoMatch(f"{' with '.join(evidence)} fits more than one student", narrowest, narrowest)
         owner = fitting[0].id
         # An anonymous copy keeps its first code as its id, and prints that beside any later code.
         issues = set(codes) - {owner} or set(codes)
         if len(issues) > 1:
-            return NoMatch(f"it mixes the sheets {' and '.join(sorted(issues))}", fitting)
+            return NoMatch(f"it mixes the sheets {' and '.join(sorted(issues))}", fitting, fitting)
         return Match(owner, next(iter(issues), None))
 
     def _nearest(self, identity: Identity) -> list[Student]:
@@ -193,6 +200,6 @@ class Directory:
                 votes.update(self._by_likeness.get(key, [])[:20])
         for name in (identity.name, identity.uploader):
             votes.update(dict.fromkeys(self._named(name), 100))
-            for word in _words(name)[:10]:
+            for word in name_words(name)[:10]:
                 votes.update(self._by_likeness.get(word, [])[:20])
         return [student for student, _ in votes.most_common(_CANDIDATES)]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from grader.digests import digest
@@ -41,7 +41,9 @@ class Sources:
     @classmethod
     def at(cls, path: Path) -> "Sources":
         if not path.is_file():
-            raise GraderError(f"There is no file {path}. Check the name, or start a spec with `grader init`.")
+            raise GraderError(
+                f"There is no file {path}. Check the name, or start a spec with `grader init my-homework`."
+            )
         path = path.resolve()
         return cls(path.name, folder=path.parent)
 
@@ -54,8 +56,13 @@ class Sources:
         _ = self.spec
         return digest(self.main, sorted(self.held.items()))
 
+    @classmethod
+    def stored(cls, main: str, held: dict[str, bytes]) -> "Sources":
+        """A process reads a spec once, however many batches or requests it is sent."""
+        return _stored(main, tuple(held.items()))
+
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        return _received, (self.version, self.main, self.held)
+        return Sources.stored, (self.main, self.held)
 
     def read(self, path: str) -> bytes:
         path = posixpath.normpath(path)
@@ -113,9 +120,6 @@ class Sources:
         self.held |= {path: content for path, content in other.held.items() if path.startswith(_MEMORY)}
 
 
-_IN_THIS_WORKER: dict[str, Sources] = {}
-
-
-def _received(version: str, main: str, held: dict[str, bytes]) -> Sources:
-    """A worker reads the spec once, however many batches it is sent."""
-    return _IN_THIS_WORKER.setdefault(version, Sources(main, held))
+@lru_cache(maxsize=8)
+def _stored(main: str, held: tuple[tuple[str, bytes], ...]) -> Sources:
+    return Sources(main, dict(held))

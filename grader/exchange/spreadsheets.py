@@ -10,10 +10,12 @@ from decimal import Decimal
 
 from grader.errors import GraderError
 from grader.exchange import limits
+from grader.exchange.sheet_xml import Survey, survey
 
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 # RuntimeError is how zipfile reports a password or an unknown compression method.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+_UNCOMPUTED = "#FORMULA WITHOUT A SAVED VALUE!"
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
@@ -35,11 +37,9 @@ def read_sheets(content: bytes, name: str) -> dict[str, list[list[str]]]:
     """The cells of each visible sheet, from A1."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    from grader.exchange.sheet_xml import survey
-
     try:
         zipped = content.startswith(ZIP_SIGNATURES)
-        percentages = survey(zipfile.ZipFile(io.BytesIO(content)), name) if zipped else {}
+        surveys = survey(zipfile.ZipFile(io.BytesIO(content)), name) if zipped else {}
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets: dict[str, Sequence[Sequence[object]]] = {}
         for about in workbook.sheets_metadata:
@@ -54,13 +54,20 @@ def read_sheets(content: bytes, name: str) -> dict[str, list[list[str]]]:
             f"{name} cannot be read as a workbook: it is damaged, protected by a password or another kind of "
             "document. Save it again as xlsx or CSV."
         ) from error
-    return {
-        title: [
-            [_text(value, (down, across) in percentages.get(title, ())) for across, value in enumerate(row)]
-            for down, row in enumerate(rows)
-        ]
-        for title, rows in sheets.items()
-    }
+    return {title: _grid(rows, surveys.get(title, Survey())) for title, rows in sheets.items()}
+
+
+def _grid(rows: Sequence[Sequence[object]], found: Survey) -> list[list[str]]:
+    grid = [
+        [_text(value, (down, across) in found.percentages) for across, value in enumerate(row)]
+        for down, row in enumerate(rows)
+    ]
+    # Such a cell would pass for an empty one, and may lie beyond all that calamine sees.
+    for down, across in found.uncomputed:
+        grid += [[] for _ in range(down + 1 - len(grid))]
+        grid[down] += [""] * (across + 1 - len(grid[down]))
+        grid[down][across] = _UNCOMPUTED
+    return grid
 
 
 def _text(value: object, is_percentage: bool) -> str:

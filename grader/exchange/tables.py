@@ -108,7 +108,10 @@ def read_tables(content: bytes, name: str, recognise: Recogniser) -> list[InputT
 def read_text(content: bytes, name: str) -> str:
     text = decode(content)
     if text is None or "\0" in text:
-        raise GraderError(f"{name} is neither text nor a workbook. Save it as CSV (UTF-8) or xlsx.")
+        raise GraderError(
+            f"{name} is in an encoding other than UTF-8, UTF-16 and Windows-1252, or is neither text nor a workbook. "
+            "Save it as CSV (UTF-8) or xlsx."
+        )
     return _CODE_FENCE.sub("", _INVISIBLE.sub("", text))
 
 

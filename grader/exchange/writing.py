@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 # Text that already starts with apostrophes gets one more, so that the guard can be undone exactly.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
@@ -17,6 +18,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNO
 _NAME_BYTES = 100
 
 
+@lru_cache(maxsize=4096)  # most cells of a table of marks repeat
 def guard(text: str) -> str:
     """Keep a spreadsheet from running `text` as a formula. A signed number stays a number."""
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

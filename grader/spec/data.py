@@ -92,7 +92,9 @@ class DataReader:
         columns = {name: [*map(str, column), *levels.get(name, ())] for name, column in table.items()}
         fingerprint = hashlib.sha256(repr((described, columns, self._rows, used)).encode()).hexdigest()
         notes = tuple(self._csv.notes()) if self._csv else ()
-        return Recipe(entries, self._distributions, table, self._rows if table else None, fingerprint, notes)
+        basis = hashlib.sha256(repr((columns, self._rows, used)).encode()).hexdigest()
+        rows = self._rows if table else None
+        return Recipe(entries, self._distributions, table, rows, fingerprint, notes, dict(described), basis)
 
 
 def _canonical(formula: Expr) -> str:

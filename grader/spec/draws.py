@@ -48,6 +48,8 @@ class Recipe:
     rows: int | None = None
     fingerprint: str = ""  # differs whenever the data would be drawn differently
     notes: tuple[str, ...] = ()  # for the author, on rows that were left out
+    formulas: Mapping[str, str] = field(default_factory=dict)  # each entry's, in one spelling
+    basis: str = ""  # a fingerprint of all but the entries
 
     @cached_property
     def is_random(self) -> bool:
@@ -67,8 +69,26 @@ class Recipe:
             size = len(next(iter(self.table.values())))
             rows = sorted(generator.choice(size, self.rows, replace=False).tolist())
             data = {name: tuple(column[row] for row in rows) for name, column in self.table.items()}
+        return self._filled(data, generator)
+
+    def keeps_data_of(self, earlier: "Recipe") -> bool:
+        """Whether it differs at most by entries that draw nothing, which were added or taken out."""
+        shared = self.formulas.keys() & earlier.formulas.keys()
+        return (
+            self.basis == earlier.basis
+            and all(self.formulas[name] == earlier.formulas[name] for name in shared)
+            and not any(entry.is_drawn for entry in (*self.entries, *earlier.entries) if entry.name not in shared)
+        )
+
+    def extended(self, data: Mapping[str, Value]) -> dict[str, Value]:
+        """Data from a recipe whose data this one keeps, with this one's entries."""
+        return self._filled({name: each for name, each in data.items() if name in (*self.table, *self.by_name)}, None)
+
+    def _filled(self, data: dict[str, Value], generator: Any) -> dict[str, Value]:
         scope = _Drawing(data, generator, self.distributions)
         for entry in self.entries:
+            if entry.name in data:
+                continue
             try:
                 data[entry.name] = _as_printed(entry, entry.formula.evaluate(scope))
             except Undefined as error:

@@ -107,7 +107,7 @@ class Deadline:
 @dataclass(frozen=True, eq=False)
 class Spec:
     title: str
-    seed: str
+    seed: str  # as written, and often empty. A class's data are drawn with `course.seeds`
     course: str
     instructions: str
     paper: Literal["a4", "letter"]

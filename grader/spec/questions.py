@@ -111,7 +111,7 @@ class QuestionReader:
             kind=kind,
             key=key,
             prompt=self._names.template(spot["prompt"], keys.prompt) if keys.prompt else self._prompt(keys, kind, key),
-            points=Number(str(keys.points)),
+            points=Number(keys.points),
             unit=without_latex(keys.unit),
             decimals=nearest(levels, "decimals"),
             tolerance=_tolerance(spot, nearest(levels, "tolerance")),

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
@@ -38,8 +39,19 @@ def _share(value: object) -> object:
     return Decimal(percent[1]) / 100 if percent else value
 
 
+def _points(text: str) -> str:
+    written = "".join(text.split())
+    if (
+        not re.fullmatch(r"\+?(\d{1,5}/[1-9]\d{0,3}|\d{1,5}(\.\d{0,4}0*)?|\.\d{1,4})", written)
+        or Fraction(written) > 10_000
+    ):
+        raise ValueError("write a number from 0 to 10000 with up to 4 decimals, or a fraction such as 1/6")
+    return str(Fraction(written))
+
+
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
+Points = Annotated[Text, AfterValidator(_points)]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=6), BeforeValidator(_share)]
 ProblemId = Annotated[Text, _matching(r"\w[\w-]{0,59}", "use letters, digits, _ and - only, up to 60")]
 QuestionId = Annotated[
@@ -106,7 +118,7 @@ class QuestionKeys(Settings):
     id: QuestionId = _key("The question's name in files, and its value unless `value` is given", ...)
     value: Text | None = _key("A formula for the answer")
     prompt: Text | None = _key("Markdown. By default it is made from the quantity")
-    points: Decimal = _key("1 by default", Decimal(1), ge=0, le=10_000, decimal_places=4)
+    points: Points = _key("1 by default. A fraction such as `1/6` stays exact", "1")
     unit: Text = _key("Printed beside the answer box. With `%`, 85.3 and 85.3% are the same", "")
     type: Literal["number", "choice", "formula", "manual"] | None = _key("`formula` or `manual`")
     choices: dict[str, Text] | None = _key("Each option with its condition, or `else`. The first that holds is right")
@@ -138,7 +150,7 @@ class CsvKeys(Keys):
 
 
 class ProblemKeys(Settings):
-    id: ProblemId = _key("The problem's name in files. It seeds the draws", ...)
+    id: ProblemId = _key("The problem's name in files. It also seeds the first draws", ...)
     use: Text | None = _key("A shipped problem's id, or `file.yaml#id`. Other keys override its keys")
     title: Text = _key("Printed after the problem's number", "")
     text: Text = _key("Markdown with `$…$` maths and `{{ … }}` values", ...)
@@ -163,7 +175,7 @@ class DistributionKeys(Keys):
 
 class AssignmentKeys(Settings):
     title: Text = _key("Printed on every page", ...)
-    seed: Text = _key("Any text. With a student's id and a problem's id it fixes the draws, so keep it secret", ...)
+    seed: Text = _key("Best left out: the first build then draws a secret one. Your own must stay secret too", "")
     problems: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"))]] = _key(
         "The problems: each a shipped problem's id, or keys", ..., min_length=1, max_length=100
     )

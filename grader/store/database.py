@@ -1,118 +1,167 @@
-"""The SQLite file. Every command changes it in whole transactions."""
+"""Reading and writing records. The ledger only grows: what is current is the last word of the changes in force."""
 
+import getpass
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import fields
-from operator import attrgetter
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, TypeVar
 
-from grader.errors import GraderError
-from grader.people import Student
-from grader.store import records
-
-FORMAT_VERSION = 2
-_APPLICATION_ID = int.from_bytes(b"grad")
-# Each record's table, and how many of its first fields are the key. Changing either needs a new format version.
-_TABLES: dict[type, tuple[str, int]] = {
-    records.Fact: ("facts", 1),
-    records.SpecFile: ("spec_files", 1),
-    Student: ("students", 1),
-    records.IssuedProblem: ("problems", 1),
-    records.Label: ("labels", 1),
-    records.Issue: ("issues", 2),
-    records.IssuedVariant: ("variants", 3),
-    records.Received: ("submissions", 1),
-    records.Override: ("overrides", 2),
-    records.Ruling: ("rulings", 1),
-    records.Extension: ("extensions", 1),
-    records.Score: ("scores", 1),
-    records.Delivery: ("deliveries", 3),
-    records.Written: ("written", 1),
-}
+from grader.store.records import Change, ChangeKind, Fact, Memo
+from grader.store.tables import TABLES, RecordTable, Row
 
 Record = TypeVar("Record")
+_FEW = 50  # records, which are quicker looked up one by one than with their whole table
 
 
-def _columns(kind: type) -> list[str]:
-    return [field.name for field in fields(kind)]
+class UnreadableRecordError(Exception):
+    """The file is damaged in a way that SQLite does not notice."""
+
+
+def author() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # an account without a name, as in a container
+        return "the instructor"
 
 
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._change: Change | None = None
 
-    def all(self, kind: type[Record]) -> list[Record]:
-        """In the order in which they were first put."""
-        query = f"SELECT {', '.join(_columns(kind))} FROM {_TABLES[kind][0]} ORDER BY rowid"
-        return [kind(*row) for row in self._connection.execute(query)]
+    def begin_change(self, what: str, kind: ChangeKind = "record", undoes: int | None = None) -> int:
+        """Returns its number. It enters the log with the first record that it writes, or with `log_change`."""
+        self._change = Change(self.highest(Change, "number") + 1, datetime.now(UTC), author(), kind, what, undoes)
+        return self._change.number
+
+    def log_change(self) -> None:
+        assert self._change
+        self.put([self._change])
+        if self._change.undoes:
+            self.__dict__.pop("undone", None)
+
+    def end_change(self) -> None:
+        self._change = None
+
+    @property
+    def change(self) -> int:
+        assert self._change, "the ledger is written only within a change"
+        return self._change.number
+
+    @cached_property
+    def undone(self) -> frozenset[int]:
+        """The changes that are not in force. An undo that was itself undone has no effect."""
+        undone: set[int] = set()
+        query = "SELECT number, undoes FROM changes WHERE undoes IS NOT NULL ORDER BY number DESC"
+        for number, undoes in self._connection.execute(query):
+            if number not in undone:
+                undone.add(undoes)
+        return frozenset(undone)
+
+    def all(self, kind: type[Record], *key: object) -> list[Record]:
+        """The current records whose key starts so, in the order in which they were first put."""
+        table = TABLES[kind]
+        return _records(table, self._current(table, _starts_with(table, key), key).values())
+
+    def get(self, kind: type[Record], *key: object) -> Record | None:
+        return next(iter(self.all(kind, *key)), None)
+
+    def where(self, kind: type[Record], column: str, value: object) -> list[Record]:
+        table = TABLES[kind]
+        first, place = table.columns[0], table.columns.index(f'"{column}"')
+        test = f'"{column}" = ?'
+        if table.is_ledger:  # a later row of the same record may have another value
+            test = f"{first} IN (SELECT {first} FROM {table.name} WHERE {test})"
+        rows = self._current(table, test, [value])
+        return _records(table, (row for row in rows.values() if row[place] == value))
+
+    def history(self, kind: type[Record], *key: object) -> list[tuple[int, Record]]:
+        """Each writing or removal of these records by a change in force, with that change's number."""
+        table = TABLES[kind]
+        rows = self._rows(table, _starts_with(table, key), key)
+        return list(zip((row[-2] for row in rows), _records(table, (row[:-2] for row in rows)), strict=True))
+
+    def written_by(self, kind: type[Record], changes: Collection[int]) -> list[Record]:
+        """What these changes wrote or removed, whether or not they are in force."""
+        table = TABLES[kind]
+        query = f"SELECT {', '.join(table.columns)} FROM {table.name} WHERE change IN ({_listed(changes)})"
+        return _records(table, self._connection.execute(query))
+
+    def highest(self, kind: type, column: str, *key: object) -> int:
+        """Also among what was undone, so that no number is used twice."""
+        table = TABLES[kind]
+        query = f'SELECT max("{column}") FROM {table.name} WHERE {_starts_with(table, key)}'
+        return self._connection.execute(query, key).fetchone()[0] or 0
 
     def put(self, items: Iterable[Any]) -> None:
-        """Records of one kind. Each replaces any that has its key."""
+        """Records of one kind. Each takes the place of any that has its key."""
         items = list(items)
         if not items:
             return
-        columns = _columns(type(items[0]))
-        changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
-        self._connection.executemany(
-            f"INSERT INTO {_TABLES[type(items[0])][0]} VALUES ({', '.join('?' * len(columns))})"
-            f" ON CONFLICT DO UPDATE SET {changes}",
-            map(attrgetter(*columns), items),
-        )
+        table = TABLES[type(items[0])]
+        rows = list({(row := table.row_of(each))[: table.key_size]: row for each in items}.values())
+        if not table.is_ledger:
+            self._insert(table, table.columns, rows)
+            return
+        keys = [row[: table.key_size] for row in rows] if len(rows) < _FEW else [()]
+        current = {row for key in keys for row in self._current(table, _starts_with(table, key), key).values()}
+        self._append(table, [row for row in rows if row not in current], is_removed=False)
 
     def delete(self, kind: type, *key: object) -> None:
         """Every record whose key starts so."""
-        tests = "".join(f" AND {column} = ?" for column in _columns(kind)[: len(key)])
-        self._connection.execute(f"DELETE FROM {_TABLES[kind][0]} WHERE 1{tests}", key)
+        table = TABLES[kind]
+        if table.is_ledger:
+            self._append(table, list(self._current(table, _starts_with(table, key), key).values()), is_removed=True)
+        else:
+            self._connection.execute(f"DELETE FROM {table.name} WHERE {_starts_with(table, key)}", key)
 
     def fact(self, name: str, default: Any = "") -> Any:
-        row = self._connection.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
-        return row[0] if row else default
+        found = self.get(Fact, name)
+        return found.value if found else default
+
+    def memo(self, name: str) -> str:
+        found = self.get(Memo, name)
+        return found.value if found else ""
 
     def commit(self) -> None:
         self._connection.commit()
 
+    def _rows(self, table: RecordTable, test: str, values: Sequence[object]) -> list[Row]:
+        """Each ends with its change and whether it is a removal."""
+        ending = "change, is_removed" if table.is_ledger else "0, 0"
+        in_force = f"change NOT IN ({_listed(self.undone)})" if table.is_ledger else "1"
+        query = f"SELECT {', '.join(table.columns)}, {ending} FROM {table.name} WHERE {test} AND {in_force}"
+        return self._connection.execute(f"{query} ORDER BY rowid", values).fetchall()
 
-@contextmanager
-def open_store(path: Path, is_trial: bool = False) -> Iterator[Store]:
-    """What is not committed is undone. A trial works on a copy in memory."""
-    try:
-        with (
-            closing(sqlite3.connect(path, timeout=60)) as on_disk,
-            closing(sqlite3.connect(":memory:")) as copy,
-        ):
-            _prepare(on_disk, path)
-            if is_trial:
-                on_disk.backup(copy)
-            yield Store(copy if is_trial else on_disk)
-    except sqlite3.DatabaseError as error:
-        if isinstance(error, sqlite3.ProgrammingError | sqlite3.IntegrityError):
-            raise
-        remedy = "Free some space and run the command again; nothing that was recorded is lost."
-        if error.sqlite_errorname.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-            remedy = "Restore it from a backup."
-        elif not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-            remedy = "Check that you may write to it and that no other program has it open."
-        raise GraderError(f"{path} cannot be used: {error}. {remedy}") from None
+    def _current(self, table: RecordTable, test: str, values: Sequence[object]) -> dict[Row, Row]:
+        last = {row[: table.key_size]: row for row in self._rows(table, test, values)}
+        return {key: row[:-2] for key, row in last.items() if not row[-1]}
 
+    def _append(self, table: RecordTable, rows: Sequence[Row], is_removed: bool) -> None:
+        if rows:
+            self.log_change()
+            columns = [*table.columns, "change", "is_removed"]
+            self._insert(table, columns, [(*row, self.change, is_removed) for row in rows])
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    (application,) = connection.execute("PRAGMA application_id").fetchone()
-    if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        tables = [
-            f"CREATE TABLE {table} ({', '.join(_columns(kind))}, PRIMARY KEY ({', '.join(_columns(kind)[:key])}));"
-            for kind, (table, key) in _TABLES.items()
-        ]
-        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-        connection.executescript(f"BEGIN; {''.join(tables)} {marks} COMMIT;")
-    elif application != _APPLICATION_ID:
-        raise GraderError(f"{path} belongs to another program. Choose another folder.")
-    elif version > FORMAT_VERSION:
-        raise GraderError(
-            f"{path} was written by a newer version of grader (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Upgrade grader to open it."
+    def _insert(self, table: RecordTable, columns: Sequence[str], rows: Sequence[Row]) -> None:
+        changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+        places = ", ".join("?" * len(columns))
+        self._connection.executemany(
+            f"INSERT INTO {table.name} VALUES ({places}) ON CONFLICT DO UPDATE SET {changes}", rows
         )
-    elif version == 1:
-        connection.executescript("BEGIN; ALTER TABLE variants ADD COLUMN carry; PRAGMA user_version = 2; COMMIT;")
+
+
+def _starts_with(table: RecordTable, key: Sequence[object]) -> str:
+    return " AND ".join(f"{column} = ?" for column in table.columns[: len(key)]) or "1"
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(f"{number:d}" for number in numbers)
+
+
+def _records(table: RecordTable, rows: Iterable[Row]) -> list[Any]:
+    try:
+        return list(map(table.record_of, rows))
+    except (ValueError, TypeError) as error:
+        raise UnreadableRecordError(f"a row of {table.name} is garbled") from error

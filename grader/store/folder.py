@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -10,16 +11,18 @@ from filelock import FileLock, Timeout
 
 from grader.errors import GraderError
 from grader.files import replacing
-from grader.store.database import Store, open_store
+from grader.store.connecting import BACKUP, DATABASE, Mode, open_store, restoring
+from grader.store.database import Store
 from grader.store.records import Written
 
-DATABASE = "assignment.db"
 TEMPLATE = "responses-template.csv"
+NEW_TEMPLATE = "responses-template-new.csv"
+REVIEW = "results/review.csv"
 _FILES_A_COMMIT = 50
 _OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
 
 
-def _file_digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -28,7 +31,10 @@ class Folder:
     def __init__(self, path: Path, store: Store, is_trial: bool) -> None:
         self.path, self.store, self.is_trial = path, store, is_trial
         self.notes: list[str] = []  # for the user, when the command ends
-        self._written = {each.path: each for each in store.all(Written)}
+
+    @cached_property
+    def _written(self) -> dict[str, Written]:
+        return {each.path: each for each in self.store.all(Written)}
 
     def is_current(self, name: str, inputs: str) -> bool:
         return self.inputs(name) == inputs and (self.path / name).is_file()
@@ -41,7 +47,7 @@ class Folder:
 
     def is_edited(self, name: str) -> bool:
         path, written = self.path / name, self._written.get(name)
-        return path.is_file() and (written is None or _file_digest(path) != written.content)
+        return path.is_file() and (written is None or file_digest(path) != written.content)
 
     def read(self, name: str) -> bytes:
         """A file exactly as we wrote it."""
@@ -58,8 +64,8 @@ class Folder:
             return
         with replacing(self.path / name) as scratch:
             scratch.write_bytes(content) if isinstance(content, bytes) else content(scratch)
-            written = Written(name, inputs, _file_digest(scratch))
-            if self.is_edited(name) and _file_digest(self.path / name) != written.content:
+            written = Written(name, inputs, file_digest(scratch))
+            if self.is_edited(name) and file_digest(self.path / name) != written.content:
                 self._set_aside(name)
         self._written[name] = written
         self.store.put([written])
@@ -68,7 +74,8 @@ class Folder:
 
     def adopt(self, name: str) -> None:
         """What a person wrote in this file has been recorded, so it may be replaced."""
-        self._written[name] = Written(name, "", _file_digest(self.path / name))
+        self._written[name] = Written(name, "", file_digest(self.path / name))
+        self.store.put([self._written[name]])
 
     def remove(self, name: str) -> None:
         """An outdated file must not pass for a current one."""
@@ -95,25 +102,28 @@ class Folder:
 
 @contextmanager
 def open_folder(
-    path: Path,
-    *,
-    may_create: bool = False,
-    is_trial: bool = False,
-    on_wait: Callable[[], None] = lambda: None,
+    path: Path, mode: Mode, *, may_create: bool = False, on_wait: Callable[[], None] = lambda: None
 ) -> Iterator[Folder]:
-    """One command at a time changes a folder. A trial writes nothing."""
+    """One command at a time changes a folder. A reader or a trial writes nothing, and waits for no command."""
+    taken = [name for name in (*_OURS, BACKUP) if (path / name).exists()]
     if not (path / DATABASE).is_file():
+        if BACKUP in taken or (taken and not may_create):
+            raise GraderError(f"{path / DATABASE} is missing. {restoring(path)}")
         if not may_create:
-            raise GraderError(f"{path} is not an assignment folder: it has no {DATABASE}. `grader build` makes one.")
-        if path.is_file() or (taken := [name for name in _OURS if (path / name).exists()]):
+            raise GraderError(f"{path} is not an assignment folder: it has no {DATABASE}. Name the --out of a build.")
+        if path.is_file() or taken:
             what = "is a file" if path.is_file() else f"already holds {', '.join(taken)}"
             raise GraderError(f"{path} {what}, which grader did not write. Choose a new folder for --out.")
+    is_trial = mode in ("read", "trial")
     try:
         with ExitStack() as stack:
             if not is_trial:
                 path.mkdir(parents=True, exist_ok=True)
                 stack.enter_context(_locked(path, on_wait))
-            yield Folder(path, stack.enter_context(open_store(path / DATABASE, is_trial)), is_trial)
+            if mode == "write":
+                _remove_leftovers(path)
+            # An empty store beside our files has lost its contents, and must not be filled with other data.
+            yield Folder(path, stack.enter_context(open_store(path, mode, may_create and not taken)), is_trial)
     except OSError as error:
         remedy = "Close it in other programs" if isinstance(error, PermissionError) else "Put that right"
         raise GraderError(
@@ -131,9 +141,13 @@ def _locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
         on_wait()
         lock.acquire()
     try:
-        for folder in ("", "sheets", "keys", "print", "results", "results/feedback"):
-            for leftover in (path / folder).glob(".*.[0-9]*.part"):  # from a command that was killed
-                leftover.unlink()
         yield
     finally:
         lock.release()
+
+
+def _remove_leftovers(path: Path) -> None:
+    """Those of a command that was killed."""
+    for folder in ("", "sheets", "keys", "print", "results", "results/feedback", "backups"):
+        for leftover in (path / folder).glob(".*.[0-9]*.part"):
+            leftover.unlink()

@@ -1,6 +1,5 @@
 title: Homework 1
 course: Statistics 101 (a demonstration, with invented students)
-seed: demo
 instructions: Your data are your own. Give each answer to the decimals shown beside it.
 problems:
   - simple-line

@@ -6,7 +6,6 @@
 
 title: Homework 1
 course: Statistics 101
-seed: SEED  # with each student's id it fixes their data, so keep it to yourself
 paper: a4  # or letter
 # due: 2027-02-01 23:59
 # timezone: America/New_York

@@ -56,6 +56,7 @@ def test_answers_worked_with_numpy_from_the_printed_sheets_get_full_marks(tmp_pa
 
     off = {student: {label: -3 * value - 500 for label, value in each.items()} for student, each in worked.items()}
     run("grade", out, write_answers(tmp_path / "wrong.csv", off), "--no-pdf")
+    run("assign", out, "F31", "accept")
     assert {row["score"] for row in grades(out).values()} == {"0"}
 
     slope = next(row["answer"] for row in read_csv(out / "keys" / "answers.csv") if row["question"] == "line.b1")
@@ -185,6 +186,7 @@ def test_an_id_that_lost_its_zeros_does_not_become_a_second_student(tmp_path):
 def test_workers_give_the_same_results_as_one_process(tmp_path, monkeypatch):
     monkeypatch.setattr("grader.workers._WORTH_SPREADING_SECONDS", 0)
     roster = write_roster(tmp_path, 12)
+    (tmp_path / "spec.yaml").write_text(f"{BASELINE.read_text('utf-8')}\nseed: private\n", "utf-8")
     for workers in (1, 2):
-        grader.build(BASELINE, tmp_path / str(workers), roster=roster, pdf=False, workers=workers)
+        grader.build(tmp_path / "spec.yaml", tmp_path / str(workers), roster=roster, pdf=False, workers=workers)
     assert (tmp_path / "1/keys/answers.csv").read_bytes() == (tmp_path / "2/keys/answers.csv").read_bytes()

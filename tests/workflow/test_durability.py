@@ -1,4 +1,5 @@
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,6 +10,8 @@ import pikepdf
 import pytest
 
 import grader
+from grader.api.opening import open_assignment
+from grader.store.records import Ruling
 from tests.support import BASELINE, DATA, grades, key_answers, run, write_answers, write_roster
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -47,11 +50,13 @@ def kill_once_it_writes(process, folder, chance):
 
 def test_killed_commands_lose_nothing_and_the_next_run_finishes(tmp_path):
     chance, out, roster = random.Random(1), tmp_path / "hw", write_roster(tmp_path, 8)
+    spec = tmp_path / "spec.yaml"
+    spec.write_text(f"{BASELINE.read_text('utf-8')}\nseed: private\n", "utf-8")
     for _ in range(3):
-        kill_once_it_writes(start("build", BASELINE, "--roster", roster, "--out", out), out, chance)
+        kill_once_it_writes(start("build", spec, "--roster", roster, "--out", out), out, chance)
         assert_whole(out)
-    run("build", BASELINE, "--roster", roster, "--out", out)
-    run("build", BASELINE, "--roster", roster, "--out", tmp_path / "calm", "--no-pdf")
+    run("build", spec, "--roster", roster, "--out", out)
+    run("build", spec, "--roster", roster, "--out", tmp_path / "calm", "--no-pdf")
     assert key_answers(out) == key_answers(tmp_path / "calm")
     answers = write_answers(tmp_path / "answers.csv", key_answers(out))
     for _ in range(2):
@@ -116,6 +121,34 @@ def test_a_version_1_store_opens_whole(tmp_path):
     (tmp_path / "spec.yaml").write_bytes(spec)
     grader.build(tmp_path / "spec.yaml", tmp_path, pdf=False)
     assert grader.solve(tmp_path, "s3").as_dict() == issued
+
+
+@pytest.mark.parametrize("damage", ["emptied", "cut short", "overwritten", "garbled", "deleted"])
+def test_a_damaged_store_points_to_a_backup_that_has_everything(course, damage):
+    course.build()
+    course.grade(course.key)
+    store, backup = course.out / "assignment.db", course.out / "backups" / "assignment.db"
+    whole = store.read_bytes()
+    damaged = {
+        "emptied": b"",
+        "cut short": whole[: len(whole) // 2],
+        "overwritten": b"student_id,name\n" * 100,
+        "garbled": whole.replace(b'"1a":', b'"1a"?'),
+    }
+    store.unlink() if damage == "deleted" else store.write_bytes(damaged[damage])
+    assert str(backup) in run("grade", course.out, "--no-pdf", status=1)
+    assert str(backup) in course.build(status=1)
+    shutil.copy(backup, store)
+    assert [each.score for each in grader.grade(course.out, pdf=False).students] == [3, 3, 3]
+
+
+def test_a_reader_does_not_wait_for_a_writer_and_sees_only_what_is_committed(course):
+    course.build()
+    assert grader.submit(course.out, "s1", {"1a": course.key["s1"]["p.xbar"]}).score == 1
+    with open_assignment(course.out) as writer:
+        writer.store.begin_change("unfinished")
+        writer.store.put([Ruling("1b", "full")])
+        assert grader.result(course.out, "s1").score == 1
 
 
 def test_without_pango_only_printing_stops(tmp_path):

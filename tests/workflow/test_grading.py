@@ -1,33 +1,15 @@
-import io
 import json
 import shutil
 import zipfile
 
 import openpyxl
-import pikepdf
 import pytest
 
 import grader
 from grader.marking.verdicts import Marker
-from tests.support import grades, marks, read_csv, run, write_csv, write_spec
-from tests.workflow.conftest import LINE
+from tests.support import grades, marks, run, write_csv, write_spec
+from tests.workflow.conftest import DUE, LINE, MANUAL, filled, hand_back, review, scores
 from tests.workflow.test_building import pdf_text
-
-MANUAL = LINE.replace("b0]", "b0, {id: why, type: manual, points: 2, answer: 'It rises by {{ b1 }}.'}]")
-DUE = {"due": "2027-01-15 17:00", "timezone": "America/New_York", "late_penalty": "25% per day"}
-
-
-def scores(course):
-    return [(row["score"], row["status"]) for row in grades(course.out).values()]
-
-
-def review(course):
-    return read_csv(course.out / "results" / "review.csv")
-
-
-def hand_back(course, path, **cells):
-    rows = [row | cells for row in review(course)]
-    return write_csv(path, [list(rows[0]), *(row.values() for row in rows)])
 
 
 def test_statuses_and_verdicts(course):
@@ -64,7 +46,7 @@ def test_the_rule_for_resubmissions(course, rule, score):
     course.build(resubmissions=rule)
     key = course.key["s1"]
     course.grade({"s1": key | {"p.b0": "9999"}})
-    course.grade({"s1": {"p.xbar": "9999", "p.b1": "-9999", "p.b0": key["p.b0"]}})
+    course.grade({"s1": {"Sheet code": course.code("s1"), "p.xbar": "9999", "p.b1": "-9999", "p.b0": key["p.b0"]}})
     assert scores(course)[0][0] == score
 
 
@@ -115,14 +97,6 @@ def test_a_folder_of_every_shape_with_one_bad_file(course):
     assert sorted(row["student_id"] for row in review(course)) == ["", "s6"]
 
 
-def filled(course, student, answers):
-    with pikepdf.open(course.out / "sheets" / f"{student}.pdf") as sheet:
-        for field, text in zip(sheet.Root.AcroForm.Fields, answers.values(), strict=True):
-            field.V = text
-        sheet.save(content := io.BytesIO())
-    return content.getvalue()
-
-
 def test_a_make_up_gets_fresh_data_and_the_old_sheet_goes_to_review(course):
     course.build(options=())
     old = course.key
@@ -160,7 +134,7 @@ def test_review_csv_can_be_filled_in_where_it_lies(course):
     assert marks(course.out)["s1", "p.why"]["note"] == "By how much?"
 
 
-def test_a_faulty_review_file_is_refused_whole(course):
+def test_a_faulty_review_row_is_named(course):
     course.build(MANUAL)
     course.grade(course.key)
     output = run("grade", course.out, hand_back(course, course.home / "mine.csv", points="7"), "--no-pdf", status=1)
@@ -211,11 +185,14 @@ def test_a_regrade_lists_changes_and_a_dry_run_writes_nothing(course):
 
 def test_a_classmates_answers_are_listed_and_never_reach_the_student(course):
     course.build()
-    course.grade({"s1": course.key["s2"]})
+    course.grade({"s1": {"Sheet code": course.code("s1"), **course.key["s2"]}})
     assert "match the key of Student Number2 (s2)" in review(course)[0]["reason"]
     assert scores(course)[0][1] == "complete"
     run("grade", course.out)
     assert "Number2" not in pdf_text(course.out / "results" / "feedback" / "s1.pdf")
+    hand_back(course, course.out / "results" / "review.csv", assign_to="ignore")
+    course.grade()
+    assert review(course) == []
 
 
 def test_feedback_shows_solutions_only_for_what_was_missed_and_can_withhold_them(course):
@@ -271,11 +248,8 @@ def test_a_cell_can_be_changed_back(course):
     right = course.key["s1"]["p.xbar"]
     course.grade({"s1": {"p.xbar": right}})
     course.grade({"s1": {"p.xbar": "999"}})
-    assert "add an empty line" in course.grade({"s1": {"p.xbar": right}})
     assert scores(course)[0][0] == "0"
-    table = course.home / "answers.csv"
-    table.write_bytes(table.read_bytes() + b"\r\n")
-    run("grade", course.out, table, "--no-pdf")
+    course.grade({"s1": {"p.xbar": right}})
     assert scores(course)[0][0] == "1"
 
 
@@ -327,11 +301,9 @@ def test_a_refused_regrade_changes_nothing_and_an_old_review_file_undoes_nothing
     course.build(MANUAL)
     course.grade({"s1": course.key["s1"]})
     key, saved = course.key, hand_back(course, course.home / "saved.csv", points="1")
-    hand_back(course, course.out / "results" / "review.csv", points="9")
-    changed = write_spec(course.home, LINE.replace("b0]", "{id: b0, value: -b0}]"))
+    changed = write_spec(course.home, LINE.replace("10 + 2", "11 + 2"))
     run("regrade", course.out, changed, "--no-pdf", status=1)
     assert course.key == key
-    (course.out / "results" / "review.csv").unlink()
     run("grade", course.out, saved, "--no-pdf")
     assert marks(course.out)["s1", "p.why"]["verdict"] == "by_hand"
     run("override", course.out, "s1", "1d", "2")

@@ -29,6 +29,7 @@ def test_what_init_writes_builds_at_once_and_is_never_overwritten(tmp_path):
     run("build", spec, "--roster", tmp_path / "roster.csv", "--out", tmp_path / "hw1", "--no-pdf")
     run("preview", spec)
     assert "typing speed" in pdf_text(tmp_path / "homework-preview-key.pdf")
+    (tmp_path / "homework.yaml").write_text("title: Mine")
     assert "exists already" in run("init", tmp_path, status=1)
 
 

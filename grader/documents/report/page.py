@@ -6,7 +6,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import digits
 
@@ -55,7 +55,11 @@ class Report:
 
 
 def report(grades: Grades, spec: Spec) -> Report:
-    results = sorted(grades.students, key=lambda each: each.student.place_in_class)
+    # Whoever is excused from a question is compared with the others by their share of the points.
+    scaled = (
+        replace(each, score=each.out_of(grades.max_score), max_score=grades.max_score) for each in grades.students
+    )
+    results = sorted(scaled, key=lambda each: each.student.place_in_class)
     places = {each.student.id: place for place, each in enumerate(results)}
     marked = [each for each in results if each.score is not None]
     by_name = {question.name: question for question in spec.questions}

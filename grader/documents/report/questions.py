@@ -35,9 +35,9 @@ class CommonMistake:
 def item(question: Question, place: int, marked: Sequence[StudentResult]) -> Item:
     """`place` is the question's among a student's marks."""
     marks = [each.marks[place] for each in marked]
-    most = float(marks[0].max_points)
+    most = float(max(mark.max_points for mark in marks))
     # An answer that awaits a person has no points yet, which is not a zero.
-    settled = [(each, mark) for each, mark in zip(marked, marks, strict=True) if most and not mark.review]
+    settled = [(each, mark) for each, mark in zip(marked, marks, strict=True) if mark.max_points and not mark.review]
     points = [float(mark.points) for _, mark in settled]
     others = [float((each.score or 0) - mark.points) for each, mark in settled]
     verdicts = Counter(mark.verdict for mark in marks)

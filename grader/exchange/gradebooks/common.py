@@ -14,6 +14,7 @@ from grader.exchange.tables import Row, heading_key
 from grader.exchange.writing import guard, plain_csv
 from grader.people import Student
 
+EXCUSED = "EX"  # in the place of a score; only Canvas takes it
 _EXCUSED = {"ex", "excused", "exempt"}
 _NAMED_IN_A_NOTE = 10
 
@@ -104,6 +105,9 @@ class Transfer:
         grades, excused, replaced = [], [], []
         for entry in self.entries:
             if entry.student_id in self.locked:
+                continue
+            if self.scores[entry.student_id] == EXCUSED:
+                grades.append((entry, EXCUSED))
                 continue
             grade = Decimal(self.scores[entry.student_id])
             if rescale and maximum:

@@ -1,6 +1,8 @@
 """Students' answers, from whatever files they came in. Every row and file gives at least one item."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -10,6 +12,7 @@ from grader.exchange.spreadsheets import is_workbook
 from grader.exchange.submissions import text
 from grader.exchange.submissions.model import (
     Item,
+    Origin,
     QuestionName,
     ReadOptions,
     Skipped,
@@ -18,13 +21,14 @@ from grader.exchange.submissions.model import (
     Upload,
 )
 from grader.exchange.submissions.questions import Questions
-from grader.exchange.submissions.table import AnswerTable, recognise
+from grader.exchange.submissions.table import AnswerTable, recognise, unmapped_columns
 from grader.exchange.submissions.uploads import find_uploads
 from grader.exchange.tables import read_tables
 
 __all__ = [
     "Identity",
     "Item",
+    "Origin",
     "QuestionName",
     "ReadOptions",
     "Skipped",
@@ -38,17 +42,29 @@ _PLAIN_SUFFIXES = {".txt", ".text", ".md", ".dat", ""}
 
 
 def read_submissions(paths: Sequence[Path], questions: Sequence[QuestionName], options: ReadOptions) -> Iterator[Item]:
-    check_roles(options.columns)
+    """Items come file by file, each with its origin."""
     known = Questions(questions)
+    check_roles(role for role in options.columns if not known.find(role))
     for path in paths:
-        for found in find_uploads(path):
+        for found in find_uploads(path, options.passed_over):
+            origin = Origin(found.source, str(path.absolute().parent / found.source), is_nested="/" in found.source)
             if not isinstance(found, Upload):
-                yield found
+                yield replace(found, origin=origin)
                 continue
+            origin = replace(origin, identity=found.identity, is_upload=found.is_from_lms)
             try:
-                yield from _read(found, known, options)
+                if reason := options.passed_over.get(hashlib.sha256(found.content).hexdigest()):
+                    yield Skipped(found.source, reason, origin=origin)
+                else:
+                    yield from (_from(origin, item) for item in _read(found, known, options))
             except GraderError as error:
-                yield found.unusable(str(error))
+                yield _from(origin, found.unusable(str(error)))
+
+
+def _from(origin: Origin, item: Item) -> Item:
+    if table := item.origin.name:
+        origin = replace(origin, name=table, path=origin.path + table.removeprefix(origin.name), is_table=True)
+    return replace(item, origin=origin)
 
 
 def _read(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
@@ -71,7 +87,11 @@ def _read(upload: Upload, questions: Questions, options: ReadOptions) -> Iterato
 def _read_table_or_lines(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
     tables = read_tables(upload.content, upload.source, lambda cells: recognise(cells, questions, options))
     if not any(table.header for table in tables):
-        if tables[0].delimiter:
+        if unmapped := next(
+            filter(None, (unmapped_columns(table, upload, questions, options) for table in tables)), None
+        ):
+            yield unmapped
+        elif tables[0].delimiter:
             yield from text.read_answer_file(upload, questions, options)
         else:
             yield upload.unusable(
@@ -80,6 +100,7 @@ def _read_table_or_lines(upload: Upload, questions: Questions, options: ReadOpti
         return
     for table in tables:
         if table.header:
-            yield from AnswerTable(table, upload, questions, options).items()
+            items = AnswerTable(table, upload, questions, options).items()
+            yield from (replace(item, origin=Origin(table.name)) for item in items)
         else:
             yield Skipped(table.name, "no row names the questions")

@@ -52,4 +52,4 @@ def read_entries(
     if unread:
         quoted = ", ".join(repr(text[:_QUOTED]) for text in unread[:3]) + (" and more" if unread[3:] else "")
         reason = f"the rest was read, but this names no question and was not marked: {quoted}"
-        yield Unusable(upload.source, digest_of(digest, "unread"), reason, identity)
+        yield Unusable(upload.source, digest_of(digest, "unread"), reason, identity, upload.late)

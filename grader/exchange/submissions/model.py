@@ -1,11 +1,11 @@
 """What reading submissions takes and gives."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from grader.exchange.identity import Identity
@@ -17,6 +17,7 @@ DateOrder = Literal["dmy", "mdy"]
 class QuestionName:
     name: str  # line.b1
     label: str  # 1c
+    former_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,21 @@ class ReadOptions:
     date_order: DateOrder | None = None
     zone: tzinfo | None = None  # of timestamps that name none
     need_times: bool = False  # there is a due date, so a doubtful time must not pass
+    # Why a file is no submission, by its absolute path or by the SHA-256 of its bytes.
+    passed_over: Mapping[Path | str, str] = field(default_factory=dict)
+    issued_sheet: Callable[[str], bytes | None] = lambda code: None
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The file, or the sheet of a workbook, that an item comes from."""
+
+    name: str = ""
+    path: str = ""
+    identity: Identity = field(default_factory=Identity)  # what its name and place say
+    is_upload: bool = False  # it comes from Canvas or Moodle
+    is_nested: bool = False  # it lay in a folder or a zip
+    is_table: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +52,10 @@ class Submission:
     time: datetime | None = None
     late: bool = False
     file_digest: str = ""  # what the whole file was recorded under, if it was once unusable
+    stamp: str = ""  # the row's time as it is written
+    stated: datetime | None = None  # its likeliest reading, also where `time` is too doubtful to give
+    asked: frozenset[str] = frozenset()  # the questions that the row has a cell for, filled or not
+    origin: Origin = field(default_factory=Origin, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +66,18 @@ class Unusable:
     digest: str
     reason: str
     identity: Identity = field(default_factory=Identity)
+    late: bool = False
+    is_whole_file: bool = False
+    about: tuple[Identity, ...] = ()  # further people whose answers it may hold
+    origin: Origin = field(default_factory=Origin, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
     source: str
     reason: str
+    empty_row: Submission | None = None  # it lists a student, and says that they answered nothing
+    origin: Origin = field(default_factory=Origin, compare=False)
 
 
 Item = Submission | Unusable | Skipped
@@ -69,6 +95,7 @@ class Upload:
     content: bytes
     identity: Identity
     late: bool
+    is_from_lms: bool = False
 
     @property
     def suffix(self) -> str:
@@ -86,4 +113,5 @@ class Upload:
     def unusable(self, reason: str, identity: Identity | None = None) -> Unusable:
         identity = identity or self.identity
         # Two blank files from different students are two matters for review.
-        return Unusable(self.source, self.digest if self.content else digest_of(self.source), reason, identity)
+        digest = self.digest if self.content else digest_of(self.source)
+        return Unusable(self.source, digest, reason, identity, self.late, is_whole_file=True)

@@ -1,7 +1,10 @@
 """A sheet that was filled in on screen."""
 
+import ctypes
 import io
+import re
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 
 import pikepdf
@@ -14,7 +17,9 @@ from grader.exchange.submissions.model import Item, ReadOptions, Submission, Unu
 from grader.exchange.submissions.questions import Questions
 from grader.people import SHEET_CODE
 
-_MARKUP = ("/FreeText", "/Ink", "/Stamp")
+_NOT_WRITING = ("/Widget", "/Link", "/Popup")
+_EMPHASIS = ("/Highlight", "/Underline", "/Squiggly")
+_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _FIELD_DEPTH = 8
 _REMEDY = "Enter the answers by hand, or ask for the sheet to be filled in and saved again"
 
@@ -23,6 +28,7 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
     try:
         fields, has_markup = _form(upload)
         codes = _printed_codes(upload.content)
+        has_markup = has_markup or (bool(fields and codes) and _has_added_print(upload.content, codes, options))
     except GraderError:
         raise
     except pikepdf.PasswordError:
@@ -43,10 +49,11 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
     for item in read_entries(fields, upload, identity, questions, options, if_empty=f"{problem}. {_REMEDY}"):
         yield item
         if has_markup and isinstance(item, Submission):
-            blank = {questions.find(key) for key, _ in fields} - {None, *item.answers}
-            if blank:
-                reason = f"some boxes are empty, and there is writing on the page that was not read. {_REMEDY}"
-                yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.identity)
+            reason = (
+                "the boxes were read, but there is a note or writing on the page that was not. If it changes an "
+                "answer, enter that by hand"
+            )
+            yield Unusable(item.source, digest_of(item.digest, "markup"), reason, item.identity, item.late)
 
 
 def _form(upload: Upload) -> tuple[list[Entry], bool]:
@@ -60,8 +67,41 @@ def _form(upload: Upload) -> tuple[list[Entry], bool]:
         form = pdf.Root.get("/AcroForm")
         listed = _dictionaries(form.get("/Fields")) if isinstance(form, pikepdf.Dictionary) else []
         fields = [(_inherited(field, "/T"), _inherited(field, "/V")) for field in widgets + listed]
-        has_markup = any(str(note.get("/Subtype")) in _MARKUP for note in annotations)
+        has_markup = any(map(_is_writing, annotations))
     return list(dict.fromkeys(fields)), has_markup
+
+
+def _is_writing(note: pikepdf.Object) -> bool:
+    kind = str(note.get("/Subtype"))
+    return bool(_inherited(note, "/Contents").strip()) if kind in _EMPHASIS else kind not in _NOT_WRITING
+
+
+def _has_added_print(content: bytes, codes: tuple[str, ...], options: ReadOptions) -> bool:
+    """Some programs put typed text and pictures into the page itself. The text comes in a font that the sheet lacks."""
+    fonts, pictures = _print_in(content)
+    foreign = {font for font in fonts if not font.startswith("Grader-")}
+    if not foreign and not pictures:
+        return False
+    issued = next(filter(None, map(options.issued_sheet, codes)), None)
+    if issued is None:
+        return bool(foreign) and len(fonts) > 1
+    issued_fonts, issued_pictures = _print_in(issued)
+    return bool(foreign - issued_fonts) or pictures > issued_pictures
+
+
+def _print_in(content: bytes) -> tuple[set[str], int]:
+    """The fonts of the pages' text, and the number of their pictures."""
+    raw, name = pypdfium2.raw, ctypes.create_string_buffer(256)
+    fonts, pictures = set(), 0
+    with closing(pypdfium2.PdfDocument(content)) as document:
+        for page in document:
+            for each in page.get_objects(filter=(raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE)):
+                if each.type == raw.FPDF_PAGEOBJ_IMAGE:
+                    pictures += 1
+                else:
+                    raw.FPDFFont_GetBaseFontName(raw.FPDFTextObj_GetFont(each), name, len(name))
+                    fonts.add(_SUBSET_PREFIX.sub("", name.value.decode(errors="replace")))
+    return fonts, pictures
 
 
 def _dictionaries(array: pikepdf.Object | None) -> list[pikepdf.Object]:
@@ -91,9 +131,6 @@ def _text(value: pikepdf.Object) -> str:
 
 
 def _printed_codes(content: bytes) -> tuple[str, ...]:
-    document = pypdfium2.PdfDocument(content)
-    try:
+    with closing(pypdfium2.PdfDocument(content)) as document:
         text = "\n".join(page.get_textpage().get_text_bounded() for page in document)
-    finally:
-        document.close()
     return tuple(dict.fromkeys(SHEET_CODE.findall(text)))

@@ -26,7 +26,10 @@ class Questions:
         self._by_label = {question.label.casefold(): question.name for question in questions}
         spellings = Counter(question.name.casefold() for question in questions)
         self._by_name = {q.name.casefold(): q.name for q in questions if spellings[q.name.casefold()] == 1}
+        self._by_name = {old.casefold(): q.name for q in questions for old in q.former_names} | self._by_name
         self._exact = {question.name for question in questions}
+        self.count = len(questions)
+        self.first_label = questions[0].label if questions else "1a"
         self.example = f"{questions[0].label} or {questions[0].name}" if questions else "1a"
 
     def find(self, heading: str) -> str | None:

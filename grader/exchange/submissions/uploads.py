@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -23,11 +23,14 @@ from grader.exchange.submissions.model import Skipped, Unusable, Upload
 Found = Upload | Unusable | Skipped
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(?P<name>[^\W\d]\w*?)(?P<late>_LATE)?_(?P<id>\d+)_(?:\d+_.|(?:text|link)\.html$)")
+# The vowel signs of Hindi and Thai are not letters to `\w`.
+_CANVAS = re.compile(r"(?P<name>[^\W\d](?:\w|[^\0-\x7f])*?)(?P<late>_LATE)?_(?P<id>\d+)_(?:\d+_.|(?:text|link)\.html$)")
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_")
 _CLUTTER = re.compile(r"\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|__MACOSX|\.git.*", re.IGNORECASE)
 _ZIPPED_DOCUMENTS = {".docx", ".pptx", ".odt", ".odp", ".pages", ".numbers", ".xlsx", ".xlsb", ".ods"}
 _UTF8_NAMES = 0x800
+_STORE = "assignment.db"
+_OURS = {_STORE, f"{_STORE}-journal", ".lock", "backups", "edited", "form-questions.txt", "keys", "print", "results"}
 
 
 @dataclass
@@ -38,17 +41,19 @@ class _Allowance:
     files: int
 
 
-def find_uploads(path: Path) -> Iterator[Found]:
+def find_uploads(path: Path, passed_over: Mapping[Path | str, str]) -> Iterator[Found]:
     whole = Path(os.path.abspath(path))  # noqa: PTH100 (resolving a link would change the name)
-    yield from _walk(path, whole.name, whole.parent.name)
+    yield from _walk(path, whole.name, whole.parent.name, passed_over)
 
 
-def _walk(path: Path, source: str, folder: str) -> Iterator[Found]:
+def _walk(path: Path, source: str, folder: str, passed_over: Mapping[Path | str, str]) -> Iterator[Found]:
     source = source.encode(errors="replace").decode()
     about = _named(f"{folder}/{source}", source)
     try:
         if _CLUTTER.fullmatch(path.name):
             yield Skipped(source, "a system file")
+        elif reason := passed_over.get(path.resolve()) or _why_ours(path.name, (path.parent / _STORE).is_file()):
+            yield Skipped(source, reason)
         elif path.is_dir():
             children = sorted(path.iterdir())
             if not children:
@@ -57,7 +62,7 @@ def _walk(path: Path, source: str, folder: str) -> Iterator[Found]:
                 if child.is_symlink() and child.is_dir():
                     yield Skipped(f"{source}/{child.name}", "a link to a folder, which is not followed")
                 else:
-                    yield from _walk(child, f"{source}/{child.name}", folder)
+                    yield from _walk(child, f"{source}/{child.name}", folder, passed_over)
         elif path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
             # A class's download may be far larger than any one file in it.
             with path.open("rb") as stream:
@@ -68,6 +73,10 @@ def _walk(path: Path, source: str, folder: str) -> Iterator[Found]:
         yield about.unusable(str(error))
     except OSError as error:
         yield about.unusable(f"it cannot be opened: {error.strerror}")
+
+
+def _why_ours(name: str, is_in_assignment_folder: bool) -> str:
+    return "written by grader" if is_in_assignment_folder and name in _OURS else ""
 
 
 def _open(upload: Upload, depth: int, allowance: _Allowance | None) -> Iterator[Found]:
@@ -97,11 +106,18 @@ def _unzip(stream: IO[bytes], about: Upload, depth: int, allowance: _Allowance |
         return
     if not members:
         yield about.unusable("the zip is empty")
+    homes = {place.parent for member in members if (place := PurePosixPath(_member_name(member))).name == _STORE}
     for member in members:
         name = _member_name(member)
         source = f"{about.source}/{name}"
         if any(map(_CLUTTER.fullmatch, name.split("/"))):
             yield Skipped(source, "a system file")
+            continue
+        place = PurePosixPath(name)
+        if reason := next(
+            filter(None, (_why_ours(each.name, each.parent in homes) for each in (place, *place.parents))), ""
+        ):
+            yield Skipped(source, reason)
             continue
         upload = _named(source, source)
         try:
@@ -131,12 +147,14 @@ def _named(path: str, source: str) -> Upload:
     identity = Identity(file_names=(place.stem, place.parent.name.removesuffix(".zip")))
     for part in place.parts:
         if moodle := _MOODLE.match(part):
-            return Upload(source, b"", replace(identity, moodle_id=moodle["id"], uploader=moodle["name"]), False)
+            return Upload(
+                source, b"", replace(identity, moodle_id=moodle["id"], uploader=moodle["name"]), False, is_from_lms=True
+            )
         if anonymous := _CANVAS_ANONYMOUS.match(part):
-            return Upload(source, b"", identity, bool(anonymous["late"]))
+            return Upload(source, b"", identity, bool(anonymous["late"]), is_from_lms=True)
         if "." in part and (canvas := _CANVAS.match(part)) and not _is_dated(part):
             identity = replace(identity, canvas_id=canvas["id"], uploader=canvas["name"])
-            return Upload(source, b"", identity, bool(canvas["late"]))
+            return Upload(source, b"", identity, bool(canvas["late"]), is_from_lms=True)
     return Upload(source, b"", identity, False)
 
 

@@ -1,0 +1,128 @@
+"""Which of a student's answers count, and how late each came."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from grader.course.cases import Case, is_on_present_data
+from grader.documents.layout import Layout
+from grader.marking.typed import read_answer
+from grader.spec.model import Spec
+from grader.store.records import Received
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    text: str = ""
+    days_late: int = 0
+    is_timed: bool = False  # someone vouches for when it came
+
+
+Sheet = dict[str, Answer]  # by label
+
+
+def submissions_in_order(layout: Layout, case: Case) -> list[Sheet]:
+    """What each submission says, once the corrections to it are made."""
+    counted = [each for each in case.received if each.state == "counted" and each.answers]
+    sheets: dict[int, Sheet] = {}
+    days: dict[int, int] = {}
+    for entry in counted:
+        unread = _days_of_unread_file(layout.spec, case, entry)
+        row = [days[number] for number in entry.corrects if number in days]
+        # A row that is typed in two goes came at one time.
+        days[entry.number] = max(days_late(layout.spec, case, entry), unread, *([] if entry.time else row[-1:]))
+        sheets[entry.number] = {}
+        for label, text in entry.answers.items():
+            if is_on_present_data(layout, case.handout, entry, label):
+                answer = Answer(text, days[entry.number], bool(entry.time or entry.identity.is_account))
+                _enter(layout.spec, sheets, entry, label, answer, unread)
+    return [sheets[each.number] for each in _in_order(counted)]
+
+
+def _enter(spec: Spec, sheets: Mapping[int, Sheet], entry: Received, label: str, answer: Answer, unread: int) -> None:
+    """Puts one cell in its place.
+
+    Say a table's cell read 2.3 and now reads 3.2. The student never wrote 2.3, so it goes, and 3.2 is as late as it
+    was. Under `first` and `best`, 3.2 also takes its place in the order. Under `latest` it is the newest word. Only a
+    cell that is said to have come later than the old one, by `--received`, is a second attempt.
+    """
+    earlier = [sheets[number] for number in entry.corrects if label in sheets.get(number, {})]
+    if not answer.text:
+        for sheet in earlier:
+            del sheet[label]
+        return
+    old = earlier[-1][label] if earlier else None
+    if old is None or (entry.kind == "table" and entry.time and answer.days_late > old.days_late):
+        sheets[entry.number][label] = answer
+        return
+    replaced = [sheet for sheet in earlier if sheet[label].days_late == old.days_late]
+    for sheet in replaced:
+        del sheet[label]
+    is_same = _is_same(old.text, answer.text)
+    days = answer.days_late if entry.time else max(old.days_late, 0 if is_same else unread)
+    place = sheets[entry.number] if spec.resubmissions == "latest" and not is_same else replaced[0]
+    place[label] = Answer(answer.text, days, old.is_timed or answer.is_timed)
+
+
+def states(spec: Spec, submissions: Sequence[Sheet], labels: Sequence[str]) -> Iterator[Sheet]:
+    """The answers that count for one problem. Under `best`, also as they stood after each submission."""
+    state: Sheet = {}
+    for sheet in submissions:
+        before = dict(state)
+        for label in labels:
+            new, held = sheet.get(label), state.get(label)
+            if new and held and _is_same(held.text, new.text):
+                # Sending the same answer again does not make it late, and typing it again does not make it punctual.
+                days = min(new.days_late, held.days_late) if new.is_timed else held.days_late
+                state[label] = Answer(held.text if spec.resubmissions == "first" else new.text, days, held.is_timed)
+            elif new and held and spec.resubmissions != "first":
+                # Whatever takes the place of a late answer came after it.
+                state[label] = new if new.is_timed else Answer(new.text, max(new.days_late, held.days_late))
+            elif new and not held:
+                state[label] = new
+        if spec.resubmissions == "best" and state != before:
+            yield dict(state)
+    if state and spec.resubmissions != "best":
+        yield state
+
+
+def _in_order(counted: Sequence[Received]) -> list[Received]:
+    """By their times. One without a time comes straight after all that was recorded before it."""
+    keyed, latest = [], datetime.min.replace(tzinfo=UTC)
+    for each in counted:
+        time = each.time or latest
+        latest = max(latest, time)
+        keyed.append((time, each.number, each))
+    return [each for *_, each in sorted(keyed)]
+
+
+def _is_same(earlier: str, later: str) -> bool:
+    if earlier == later:
+        return True
+    values = [[reading.value for reading in read_answer(text)] for text in (earlier, later)]
+    return bool(values[0]) and values[0] == values[1]
+
+
+def days_late(spec: Spec, case: Case, entry: Received) -> int:
+    if spec.deadline is None:
+        return 0
+    flagged = 1 if entry.is_marked_late and not case.extension else 0
+    if not entry.time:
+        return flagged
+    due = (case.extension or spec.deadline.time).astimezone(UTC)
+    return max(flagged, math.ceil((entry.time - due) / timedelta(days=1)))
+
+
+def _days_of_unread_file(spec: Spec, case: Case, typed: Received) -> int:
+    """Answers that the instructor types in after a photo or a scan came are as late as that was."""
+    if typed.time or typed.identity.is_account:
+        return 0
+    work = [each for each in case.received if each.state == "counted" and each.answers]
+    since = max((each.recorded_in for each in work if each.recorded_in < typed.recorded_in), default=0)
+    unread = [each for each in case.received if not each.answers and not each.table]
+    waiting = [each for each in unread if since <= each.recorded_in <= typed.recorded_in]
+    for state, files in (("counted", unread), ("held", waiting), ("ignored", waiting)):
+        if days := [days_late(spec, case, each) for each in files if each.state == state]:
+            return min(days)
+    return 0

@@ -1,0 +1,146 @@
+"""Numbered changes: recording one, what it did to scores, and taking one back."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal
+
+from grader.course.assignment import Assignment
+from grader.course.cases import cases
+from grader.course.results import results_of, score_text
+from grader.documents.results import LogEntry, ScoreChange, StudentResult
+from grader.errors import GraderError
+from grader.people import Student
+from grader.store.database import Store
+from grader.store.records import Change, ChangeKind, Effect, Issue, IssuedProblem, IssuedVariant, Override, SpecFile
+from grader.workers import Workers
+
+
+def last_change(store: Store) -> Change | None:
+    return store.get(Change, store.highest(Change, "number"))
+
+
+@contextmanager
+def recording(
+    assignment: Assignment, what: str, workers: Workers, kind: ChangeKind = "record", undoes: int | None = None
+) -> Iterator[None]:
+    """All that is written within is one change, committed at the end. If nothing is, there is no change."""
+    score_last_change(assignment, workers)
+    assignment.store.begin_change(what, kind, undoes)
+    yield
+    assignment.store.end_change()
+    assignment.store.commit()
+
+
+def score_last_change(assignment: Assignment, workers: Workers) -> None:
+    """Marking can be long, so a change is committed first. Its effects are worked out before the next one."""
+    change = last_change(assignment.store)
+    if change is None or change.is_scored:
+        return
+    scored = {each.student for each in assignment.store.all(Effect)}
+    wanted = [case for key, case in cases(assignment).items() if case.received or case.overrides or key in scored]
+    record_effects(assignment.store, results_of(assignment, wanted, workers))
+
+
+def record_effects(store: Store, results: Sequence[StudentResult]) -> None:
+    """`results` are those of at least every student whom the last change can have touched."""
+    change = last_change(store)
+    if change is None or change.is_scored:
+        return
+    earlier = store.where(Effect, "student", results[0].student.id) if len(results) == 1 else store.all(Effect)
+    before = {each.student: each.after for each in earlier}
+    after = {each.student.id: score_text(each.score) for each in results}
+    changed = [student for student, score in after.items() if before.get(student, "") != score]
+    store.put(Effect(change.number, student, before.get(student, ""), after[student]) for student in changed)
+    store.put([replace(change, is_scored=True)])
+
+
+def log(assignment: Assignment) -> list[LogEntry]:
+    students, effects = assignment.directory.students, defaultdict[int, list[ScoreChange]](list)
+    for each in assignment.store.all(Effect):
+        if each.before != each.after:
+            before, after = (Decimal(text) if text else None for text in (each.before, each.after))
+            effects[each.number].append(ScoreChange(students.get(each.student, Student(each.student)), before, after))
+    undone = assignment.store.undone
+    return [
+        LogEntry(each.number, each.time, each.author, each.what, each.number in undone, effects[each.number])
+        for each in assignment.store.all(Change)
+    ]
+
+
+def undo(assignment: Assignment, number: int, workers: Workers) -> bool:
+    """Takes a change out of force. Returns whether that touched the spec, the roster or the issued data."""
+    store = assignment.store
+    changes = {each.number: each for each in store.all(Change)}
+    change = changes.get(number)
+    if change is None:
+        raise GraderError(f"There is no change {number}. {assignment.command('log')} lists them.")
+    _refuse_if_final(assignment, change, changes.values())
+    # Undoing an undo brings back what that took out, so the change at the end of the chain is the one that matters.
+    origin = change
+    while origin.undoes:
+        origin = changes[origin.undoes]
+    issued = _issued_in(store, [origin.number])
+    if issued:
+        _refuse_if_built_on(assignment, origin.number, issued)
+    with recording(assignment, f"undo {change.number}: {change.what}", workers, "undo", change.number):
+        store.log_change()
+        assignment.forget()
+        _refuse_if_work_is_orphaned(assignment, change)
+    return bool(issued or store.written_by(Student, [origin.number]))
+
+
+def _refuse_if_final(assignment: Assignment, change: Change, changes: Collection[Change]) -> None:
+    undone = assignment.store.undone
+    if change.number in undone:
+        undoer = max(each.number for each in changes if each.undoes == change.number and each.number not in undone)
+        raise GraderError(
+            f"Change {change.number} is undone already. {assignment.command('undo', undoer)} restores it."
+        )
+    if change.kind == "send":
+        raise GraderError(
+            f"Change {change.number} sent letters, which cannot be called back. Give the number of another change: "
+            f"{assignment.command('log')} lists them."
+        )
+    if change.number == 1:
+        raise GraderError("Change 1 made this assignment, so nothing is before it. To start again, build a new folder.")
+
+
+_EVERYONE = ""
+
+
+def _issued_in(store: Store, changes: Collection[int]) -> set[str]:
+    """The students whose sheets these changes wrote."""
+    students = {each.student for each in store.written_by(IssuedVariant, changes)}
+    is_new_spec = any(store.written_by(kind, changes) for kind in (SpecFile, IssuedProblem))
+    return students | {_EVERYONE} if is_new_spec else students
+
+
+def _refuse_if_built_on(assignment: Assignment, origin: int, issued: set[str]) -> None:
+    """Sheets are issued on top of earlier ones, and points are set on a sheet, so these go in reverse order."""
+    store = assignment.store
+    earlier = {(each.student, each.number) for each in store.written_by(Issue, [origin])}
+    for number in range(store.highest(Change, "number"), origin, -1):
+        if number in store.undone:
+            continue
+        theirs = _issued_in(store, [number])
+        is_decided = any((each.student, each.issue) in earlier for each in store.written_by(Override, [number]))
+        if (
+            is_decided
+            or theirs & issued
+            or (theirs and _EVERYONE in issued)
+            or store.written_by(IssuedProblem, [number])
+        ):
+            raise GraderError(
+                f"Change {number} rests on change {origin}. Undo that first: {assignment.command('undo', number)}"
+            )
+
+
+def _refuse_if_work_is_orphaned(assignment: Assignment, change: Change) -> None:
+    for entry in assignment.received():
+        if entry.student and entry.student not in assignment.handouts:
+            raise GraderError(
+                f"Change {change.number} added {entry.student}, who has handed in work since. Undo that first: "
+                f"{assignment.command('undo', entry.recorded_in)}"
+            )

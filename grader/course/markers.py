@@ -1,0 +1,139 @@
+"""Review files that come back. Each row was decided on the state that its file shows, which may be old."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.course import decisions
+from grader.course.assignment import Assignment
+from grader.course.cases import issue_of
+from grader.digests import digest
+from grader.documents.results import Intake, as_points
+from grader.errors import GraderError
+from grader.exchange.review_file import ReturnedRow, ReviewRow
+from grader.formula.numbers import Number
+from grader.store.connecting import TAG
+from grader.store.records import Change, Issue, Override, Received, TakenRow
+from grader.workers import Workers
+
+_VERSION = re.compile(r"v(\w+)-(\d+)")
+_BASIS = re.compile(r"a[0-9a-f]{6}-k[0-9a-f]{6}")
+
+
+def review_version(assignment: Assignment) -> str:
+    return f"v{assignment.store.memo(TAG)}-{assignment.store.highest(Change, 'number')}"
+
+
+class ReviewReturn:
+    """One file. `author` names it, and `is_shared` says that anyone may have written it, as with results/review.csv."""
+
+    def __init__(self, assignment: Assignment, author: str, is_shared: bool, intake: Intake, workers: Workers) -> None:
+        self._assignment, self._store, self._intake, self._workers = assignment, assignment.store, intake, workers
+        self._author, self._is_shared = author, is_shared
+        self._received = {each.number: each for each in assignment.received()}
+
+    def apply(self, rows: Sequence[ReturnedRow]) -> None:
+        """A faulty row is refused, and the others are applied."""
+        versions = [found for row in rows if (found := _VERSION.fullmatch(row.cells.version))]
+        tag = self._store.memo(TAG)
+        if versions and all(each[1] != tag for each in versions):
+            self._intake.refused.append(
+                f"{self._author} is another assignment's review file, so none of it was applied."
+            )
+            return
+        # A file that names no version may be of any age, unless it was filled in where it lies.
+        unknown = self._store.change - 1 if self._is_shared else 0
+        oldest = min((int(each[2]) for each in versions if each[1] == tag), default=unknown)
+        for row in rows:
+            version = _VERSION.fullmatch(row.cells.version)
+            try:
+                if row.problem or (version and version[1] != tag):
+                    raise GraderError(row.problem or "it comes from another assignment's review file.")
+                self._apply(row, int(version[2]) if version else oldest)
+            except GraderError as error:
+                self._intake.refused.append(f"{row.place}: {error}")
+
+    def _apply(self, row: ReturnedRow, seen: int) -> None:
+        """`seen` is the last change that whoever filled it in can have known of."""
+        cells = row.cells
+        if not (cells.assign_to or cells.points):
+            if cells.comment and cells.question:
+                raise GraderError("there is a comment but no points. Fill in the points too.")
+            return
+        taken = TakenRow(
+            digest(seen, cells.item, cells.student_id, cells.question, cells.points, cells.comment, cells.assign_to)
+        )
+        is_repeated = self._store.get(TakenRow, taken.digest) is not None
+        if cells.assign_to and not cells.question:
+            is_new = not is_repeated and self._assign(row, seen)
+        elif cells.assign_to or not cells.question:
+            raise GraderError("points need a student_id and a question, such as 1c, and assign_to needs neither.")
+        else:
+            is_new = self._set_points(row, seen, is_repeated)
+        self._store.put([taken])
+        self._intake.decisions += is_new
+        self._intake.repeated += not is_new
+
+    def _is_own(self, author: str) -> bool:
+        return author == self._author and not self._is_shared
+
+    def _set_points(self, row: ReturnedRow, seen: int, is_repeated: bool) -> bool:
+        assignment, cells = self._assignment, row.cells
+        student, question = assignment.find(cells.student_id).id, assignment.layout.question(cells.question)
+        new = decisions.override_for(assignment, student, question, cells.points, cells.comment)
+        new = replace(new, author=self._author, seen=seen, basis=self._basis(cells, new.basis))
+        history = self._store.history(Override, student, new.label)
+        current = self._store.get(Override, student, new.label)
+        is_own = current is not None and self._is_own(current.author) and not current.dispute and seen >= current.seen
+        if is_repeated and not is_own:
+            return False
+        sheet = issue_of(assignment.layout, assignment.handout(student), new.label)
+        if seen and self._store.history(Issue, student, sheet)[0][0] > seen:
+            raise GraderError(f"{student} has been given new data for {new.label} since this file was written.")
+        if is_own or not history or history[-1][0] <= seen or (current and current.issue < (sheet or 0)):
+            self._store.put([new])
+            return new != current
+        points = as_points(Number(new.points))
+        if current and Number(current.points) == Number(new.points):
+            return False
+        if current is None or current.author in (decisions.BY_COMMAND, ""):
+            again = assignment.command("override", student, new.label, points)
+            assignment.note(f"{row.place} is older than change {history[-1][0]}, which stands. To apply it: {again}")
+            return False
+        opinion = f"{points} in {self._author}" + (f" ({cells.comment})" if cells.comment else "")
+        self._store.put([replace(current, dispute=" and ".join(filter(None, (current.dispute, opinion))))])
+        return True
+
+    def _basis(self, cells: ReviewRow, present: str) -> str:
+        """What the person saw, which may be older than the latest answer."""
+        if not _BASIS.fullmatch(cells.item):
+            return present
+        if not cells.version and not set(cells.item.split("-")) & set(present.split("-")):
+            raise GraderError("neither its answer nor its key is this assignment's.")
+        return cells.item
+
+    def _assign(self, row: ReturnedRow, seen: int) -> bool:
+        assignment, cells = self._assignment, row.cells
+        if decisions.is_resemblance(cells.item):
+            decisions.dismiss(assignment, cells.item, cells.assign_to, self._workers)
+            return True
+        entries = decisions.entries_called(list(self._received.values()), cells.item)
+        outcomes = decisions.decided(assignment, entries, cells.assign_to, self._author)
+        changed = []
+        for old, new in zip(entries, outcomes, strict=True):
+            last = self._store.history(Received, old.number)[-1][0]
+            is_settled = old.state == "replaced" or (old.decided_by and not self._is_own(old.decided_by))
+            if (old.state, old.student) == (new.state, new.student) and old.decided_by:
+                continue
+            if last <= seen or not is_settled:
+                changed.append(new)
+            elif old.state == "replaced" or old.decided_by == decisions.BY_COMMAND:
+                again = assignment.command("assign", cells.item, cells.assign_to)
+                assignment.note(f"{row.place} is older than change {last}, which stands. To apply it: {again}")
+            else:
+                theirs = "ignore" if old.state == "ignored" else f"that it counts for {old.student}"
+                reason = f"{old.decided_by} says {theirs}, and {self._author} says {cells.assign_to}"
+                changed.append(replace(old, state="held", reason=reason))
+        self._store.put(changed)
+        self._received |= {each.number: each for each in changed}
+        return bool(changed)

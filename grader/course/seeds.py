@@ -1,0 +1,43 @@
+"""The secret that a class's data are drawn with."""
+
+import secrets
+
+from grader.course.assignment import Assignment
+from grader.spec.model import Spec
+
+# Every seed that a release has shown in its problem sets, examples or manual. Anyone can draw a key from these.
+PUBLISHED = (
+    "any words, kept to yourself",
+    "baseline",
+    "comparing-estimators",
+    "continuous-mle",
+    "demo",
+    "discrete-mle",
+    "field problems",
+    "inference",
+    "keep this secret",
+    "keep this secret too",
+    "moments",
+    "multiple-regression",
+    "notes-example",
+    "own-densities",
+    "SEED",
+    "simple-regression",
+)
+SEED = "seed"  # the fact that holds it
+
+
+def private_seed(spec: Spec) -> str:
+    return "" if spec.seed in PUBLISHED else spec.seed
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def seed_for(assignment: Assignment, spec: Spec) -> str:
+    """The spec's own, or else the one that the assignment has used so far, or else a new one."""
+    used: str = private_seed(spec) or assignment.store.fact(SEED)
+    if not used and assignment.store.fact("spec"):  # format 1 kept it only in the spec
+        used = private_seed(assignment.layout.spec)
+    return used or new_seed()

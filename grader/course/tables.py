@@ -1,0 +1,229 @@
+"""The instructor's own tables. Each states what students answered, so a new version of one replaces the old."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.course.cells import filled, respelled
+from grader.course.keys import fitting
+from grader.course.matching import SubmissionMatcher, merged
+from grader.course.rows import DISPUTED, FileRecorder, disagree, joined, without_blanks
+from grader.store.records import Answers, Received, TableCopy
+
+Rows = Mapping[str, Sequence[Received]]  # by whose they say they are
+
+
+@dataclass
+class _Known:
+    """A table as it was last stated, beside a file that may be a version of it."""
+
+    number: int
+    rows: dict[str, list[Received]] = field(default_factory=lambda: defaultdict(list))
+    paths: set[str] = field(default_factory=set)
+    copies: list[dict[str, Answers]] = field(default_factory=list)  # each version that was read, oldest first
+    moved: set[str] = field(default_factory=set)  # rows whose answers the file has under someone else
+
+    def cells(self, key: str, columns: Collection[str]) -> Answers:
+        stated = merged(sorted(self.rows[key], key=lambda each: each.state == "counted"))
+        return {label: text for label, text in filled(stated).items() if label in columns}
+
+
+class TableReading:
+    def __init__(self, recorder: FileRecorder, rows: Rows, unreadable: Collection[str], path: str) -> None:
+        """`unreadable` are those whom the file lists in a row that could not be read."""
+        self._recorder, self._rows, self._unreadable, self._path = recorder, rows, unreadable, path
+        self._matcher: SubmissionMatcher = recorder.matcher
+        self._store = recorder.assignment.store
+        self._columns = {label for own in rows.values() for row in own for label in row.answers}
+        self._cells = {key: filled(joined(own).answers) for key, own in rows.items()}
+        self._pairs = _pairs(self._cells)
+        self._holders: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for key, cells in self._cells.items():
+            for pair in cells.items():
+                self._holders[pair].append(key)
+        known = self._known_tables()
+        self.versions = [table for table in known if self._is_version_of(table)]
+        self._is_extract = not self.versions and any(map(self._is_within, known))
+        self.number = self.versions[0].number if self.versions else self._store.highest(TableCopy, "table") + 1
+        if not self.versions:
+            self.number = max([self.number, *(each.table + 1 for each in recorder.entries.by_number.values())])
+
+    def _known_tables(self) -> list[_Known]:
+        tables: dict[int, _Known] = {}
+        for entry in self._recorder.entries.by_number.values():
+            if entry.kind == "table" and entry.state != "replaced":
+                table = tables.setdefault(entry.table, _Known(entry.table))
+                table.rows[self._matcher.row_key(entry.identity)].append(entry)
+        for _, copy in self._store.history(TableCopy):
+            if copy.table in tables:
+                tables[copy.table].paths.add(copy.path)
+                tables[copy.table].copies.append(copy.rows)
+        return list(tables.values())
+
+    def _is_version_of(self, table: _Known) -> bool:
+        """It is if it holds half of the table's cells, in their own rows or moved, or most of an earlier version's.
+
+        Two sections, or two markers' copies of the template, share no cells. Little is needed of a file that lies where
+        the table lay: one cell that it keeps, or that it is the table with one cell changed or with some emptied.
+        """
+        old = {key: self._telling_cells(table, key) for key in table.rows}
+        table.moved = {key for key, cells in old.items() if cells and self._has_moved(table, key, cells)}
+        kept = sum(
+            len(cells) if key in table.moved else len(cells.items() & self._cells.get(key, {}).items())
+            for key, cells in old.items()
+        )
+        if kept and 2 * kept >= sum(map(len, old.values())):
+            return True
+        if any(len(_pairs(copy) & self._pairs) * 2 > len(_pairs(copy)) for copy in table.copies[:-1]):
+            return True
+        listed = [(key, label) for key, cells in old.items() if key in self._rows for label in cells]
+        if self._path not in table.paths or not listed:
+            return False
+        still_filled = sum(label in self._cells[key] for key, label in listed)
+        is_refilled = 2 * still_filled > len(listed) and (kept > 0 or len(listed) == 1)
+        return is_refilled or self._is_within(table)
+
+    def _cells_of(self, table: _Known, key: str) -> Answers:
+        return table.cells(key, self._columns) if key in table.rows else {}
+
+    def _telling_cells(self, table: _Known, key: str) -> Answers:
+        """After a reissue, the instructor may well have cleared the answers to the old data."""
+        counted = [each for each in table.rows[key] if each.state == "counted"]
+        is_current = {label: self._matcher.is_current(each, label) for each in counted for label in each.answers}
+        return {
+            label: text
+            for label, text in self._cells_of(table, key).items()
+            if is_current.get(label, True) or self._cells.get(key, {}).get(label) == text
+        }
+
+    def _is_within(self, table: _Known) -> bool:
+        return all(cells.items() <= self._cells_of(table, key).items() for key, cells in self._cells.items())
+
+    def _has_moved(self, table: _Known, key: str, cells: Answers) -> bool:
+        if cells.items() <= self._cells.get(key, {}).items():
+            return False
+        takers = [
+            other
+            for other in min((self._holders.get(pair, []) for pair in cells.items()), key=len)
+            if cells.items() <= self._cells[other].items() and not cells.items() <= self._cells_of(table, other).items()
+        ]
+        if not takers or key.startswith("?") or (self._path in table.paths and key in self._rows):
+            return bool(takers)
+        # Where everyone has the same data, right answers are alike without having moved.
+        keys = self._matcher.keys
+        if keys.are_mostly_right(cells, key):
+            return False
+        students = [each for each in takers if not each.startswith("?")]
+        return len(cells) > 1 or any(fitting(cells, keys.as_evidence(each)) for each in students)
+
+    def record(self, doubt: str) -> None:
+        """`doubt` is a reason to hold every new row."""
+        recorder = self._recorder
+        if self._is_extract:
+            recorder.repeated += sum(map(bool, self._cells.values()))
+            return
+        earlier: dict[str, list[Received]] = defaultdict(list)
+        for table in self.versions:
+            for key, entries in table.rows.items():
+                for entry in entries:  # two tables may have been pasted into one
+                    is_other = entry.table != self.number
+                    earlier[key].append(
+                        recorder.entries.update(replace(entry, table=self.number)) if is_other else entry
+                    )
+        copy = self._store.get(TableCopy, self.number, self._path)
+        outdated = None if copy else self._earlier_version()
+        for key, rows in self._rows.items():
+            versions = sorted(earlier.get(key, []), key=lambda each: each.number)
+            rows = [replace(row, table=self.number) for row in rows]
+            if disagree(rows):
+                self._record_disputed(versions, rows)
+            elif key not in self._unreadable:
+                row = _own_cells(joined(rows), versions, copy.rows.get(key, {}) if copy else None)
+                reason = doubt or _doubt_about_going_back(row, versions, outdated.get(key, {}) if outdated else None)
+                recorder.revise(versions, row, reason or self._doubt_about_emptying(key, versions, row))
+            elif not versions:
+                recorder.add(joined(rows))
+        self._record_unlisted(earlier)
+        cells = {key: each for key, each in self._cells.items() if each}
+        if cells == outdated:
+            recorder.hold_all("it is an earlier version of a table that has been corrected since")
+        elif cells or self.versions:
+            self._store.put([TableCopy(self.number, self._path, cells)])
+
+    def _earlier_version(self) -> dict[str, Answers] | None:
+        """The one that this file is more like than it is like the latest."""
+        copies = self.versions[0].copies if self.versions else []
+        nearest = min(reversed(copies), key=lambda copy: len(_pairs(copy) ^ self._pairs), default=None)
+        return None if nearest is None or nearest is copies[-1] else nearest
+
+    def _record_disputed(self, versions: Sequence[Received], rows: Sequence[Received]) -> None:
+        present = [filled(row.answers) for row in rows]
+        self._recorder.retire(each for each in versions if each.state == "held" and filled(each.answers) not in present)
+        known = [*(filled(each.answers) for each in versions), filled(merged(versions))]
+        for row, cells in zip(rows, present, strict=True):
+            if any(cells.items() <= each.items() for each in known):
+                self._recorder.repeated += bool(cells)
+            else:
+                others = [other for other in rows if disagree([row, other])]
+                self._recorder.add(without_blanks(row), DISPUTED if others else "")
+
+    def _doubt_about_emptying(self, key: str, versions: Sequence[Received], row: Received) -> str:
+        """A copy that someone else went on with lacks the rows that were typed into the original meanwhile."""
+        counted = [each for each in versions if each.state == "counted"]
+        if not counted or self._cells[key] or self._is_moved(key) or all(each.path == row.path for each in counted):
+            return ""
+        if self._matcher.keys.are_mostly_right(merged(counted), counted[-1].student):
+            return f"it empties a row of mostly right answers from {counted[-1].source}, which count until you decide"
+        return ""
+
+    def _is_moved(self, key: str) -> bool:
+        return any(key in table.moved for table in self.versions)
+
+    def _record_unlisted(self, earlier: Rows) -> None:
+        """A file that lists most of a table's rows has deleted the others. One that lists a few only adds to it."""
+        unlisted = [key for key in earlier if key not in self._rows and key not in self._unreadable]
+        staying = sum(not self._is_moved(key) for key in unlisted)
+        is_in_place = any(self._path in table.paths for table in self.versions)
+        is_shortened = is_in_place and 2 * staying == len(earlier) and not self._recorder.added
+        is_whole = 2 * staying < len(earlier) or is_shortened
+        example = next(iter(self._rows.values()))[0]
+        for key in unlisted:
+            if not (is_whole or self._is_moved(key)):
+                continue
+            versions = sorted(earlier[key], key=lambda each: each.number)
+            row = replace(
+                example,
+                identity=versions[-1].identity,
+                source=f"{example.source.rpartition(', row ')[0]}, where a row is gone",
+                answers=dict.fromkeys(self._columns, ""),
+                table=self.number,
+            )
+            is_certain = self._is_moved(key) or all(each.path == self._path for each in versions)
+            doubt = f"it drops the answers from {versions[-1].source}, which count until you decide"
+            self._recorder.revise(versions, row, "" if is_certain else doubt)
+
+
+def _pairs(rows: Mapping[str, Answers]) -> set[tuple[str, str, str]]:
+    return {(key, label, text) for key, cells in rows.items() for label, text in cells.items()}
+
+
+def _doubt_about_going_back(row: Received, versions: Sequence[Received], before: Answers | None) -> str:
+    stated = filled(merged(each for each in versions if each.state == "counted"))
+    cells = {label: respelled(text) for label, text in row.answers.items()} if before is not None else {}
+    if any(stated.get(label, "") != text == (before or {}).get(label, "") for label, text in cells.items()):
+        return "it is as in an earlier version of its table. What was entered since counts until you decide"
+    return ""
+
+
+def _own_cells(row: Received, versions: Sequence[Received], last_read: Answers | None) -> Received:
+    """Without the cells that this file has left as they were while another copy of the table changed them."""
+    if last_read is None:
+        return row
+    sources = {label: each.path for each in versions if each.state in ("counted", "held") for label in each.answers}
+    answers = {
+        label: text
+        for label, text in row.answers.items()
+        if sources.get(label, row.path) == row.path or last_read.get(label, "") != respelled(text)
+    }
+    held = [each for each in versions if each.state == "held" and each.path != row.path]
+    return replace(row, answers=merged(held) | answers)
