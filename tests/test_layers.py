@@ -67,5 +67,5 @@ def test_one_package_knows_what_weasyprint_and_pydyf_write():
         for module, others in IMPORTS.items()
         if any(other.split(".")[0] in ("weasyprint", "pydyf") for other in others)
     }
-    # The printer only tries the import, to learn whether Pango is there.
-    assert {module for module in users if not module.startswith("grader.render.pdf.")} == {"grader.render.printer"}
+    # This one only tries the import, to learn whether Pango is there.
+    assert {module for module in users if not module.startswith("grader.render.pdf.")} == {"grader.render.pango"}

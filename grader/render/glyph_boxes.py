@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.render.tags import BEGIN_CONTENT, END_CONTENT, Kid, Tag
+from grader.render.tags import BEGIN_CONTENT, END_CONTENT, Kid, PlainCell, Tag
 
 Glyph = tuple[str, int, str]  # face, number in the font, the text that it is copied as
 
@@ -13,6 +13,7 @@ class Run(NamedTuple):
     shown: str  # the inside of a PDF text array
     glyphs: frozenset[Glyph]
     text: str
+    is_cell: bool = False  # it is the whole of a table's cell, and is tagged so
 
 
 # x, y, scale, and then a run, PDF path operators, a tag for the marks that follow, or None where that tag ends.
@@ -101,20 +102,24 @@ class Drawing:
         text: list[str] = []
         face = ""
 
-        def end_stretch() -> None:
-            kids.append(self.begin_stretch())
+        def end_stretch(kind: type[int] = int) -> None:
+            kids.append(kind(self.begin_stretch()))
             self.operators += [*paths, "BT\n", *text, "ET\n", END_CONTENT]
             paths.clear()
             text.clear()
 
         for x, y, scale, drawn in box.marks:
             if isinstance(drawn, Run):
+                if drawn.is_cell and (text or paths):
+                    end_stretch()
                 if drawn.face != face:
                     face = drawn.face
                     text.append(f"/{face} 1 Tf ")
                 size = "1" if scale == 1 else f"{scale:.4f}"
                 text.append(f"{size} 0 0 {size} {x:.3f} {y:.3f} Tm [{drawn.shown}] TJ\n")
                 self.glyphs |= drawn.glyphs
+                if drawn.is_cell:
+                    end_stretch(PlainCell)
             elif isinstance(drawn, str):
                 paths.append(f"q {scale:.4f} 0 0 {scale:.4f} {x:.3f} {y:.3f} cm {drawn} Q\n")
             else:

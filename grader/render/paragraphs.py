@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from grader.render.glyph_boxes import Box, Run, beside, overlay, tagged
 from grader.render.maths import Speech, inline_pieces
 from grader.render.tags import Tag
 
-# The last two guard against text that would be taken for a slot, or that no PDF may hold.
+# Controls, and the sign by which a slot is known.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufdd0\ufeff\ufffe]")
 _HYPHEN_FOR_MINUS = re.compile(r"(?<![\w.,/:-])-(?=[0-9]+(?:[.,][0-9]+)*(?![\w/-]|[.,:][0-9]))")
 _WORD = re.compile(r"[^ ]+ *| +")
@@ -24,6 +25,13 @@ class Word(NamedTuple):
     box: Box
     may_end_line: bool
     face: str = ""  # where it is one run of glyphs, which can be joined to its neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Paragraph:
+    """Compared by identity, so that how it breaks is quick to look up."""
+
+    words: list[Word]
 
 
 def printable(text: str) -> str:
@@ -57,14 +65,27 @@ def one_line(markdown: str, speech: Speech) -> Box | None:
 
 
 @lru_cache(maxsize=1024)
-def paragraph_words(markdown: str, speech: Speech) -> list[Word] | None:
+def from_markdown(markdown: str, speech: Speech) -> Paragraph | None:
     """The same for Markdown that is one paragraph."""
     spans = markup.paragraph_spans(markdown)
-    return None if spans is None else _words(spans, speech)
+    words = _words(spans, speech) if spans else None
+    return Paragraph(words) if words else None
 
 
-def plain_words(text: str, speech: Speech) -> list[Word] | None:
-    return _words([markup.Span("text", " ".join(text.split()), fonts.REGULAR)], speech)
+@lru_cache(maxsize=256)
+def from_plain_text(text: str, speech: Speech) -> Paragraph | None:
+    words = _words([markup.Span("text", " ".join(text.split()), fonts.REGULAR)], speech)
+    return Paragraph(words) if words else None
+
+
+@lru_cache(maxsize=1024)
+def plain_line(text: str, face: str = fonts.REGULAR) -> Box:
+    """Set a word at a time, since a class's lines differ far more than their words do."""
+    return as_line([_word(word, face) for word in _WORD.findall(text)])
+
+
+def _word(text: str, face: str) -> Word:
+    return Word(fonts.words(text, face), text.endswith(" "), face if fonts.covers(text, face) else "")
 
 
 def _words(spans: list[markup.Span], speech: Speech) -> list[Word] | None:
@@ -77,20 +98,19 @@ def _words(spans: list[markup.Span], speech: Speech) -> list[Word] | None:
         text = with_minus_signs(re.sub(" +", " ", printable(span.content)))
         if span.kind != "text" or not fonts.can_set(text, span.face):
             return None
-        for word in _WORD.findall(text):
-            face = span.face if fonts.covers(word, span.face) else ""
-            words.append(Word(fonts.words(word, span.face), word.endswith(" "), face))
+        words += [_word(word, span.face) for word in _WORD.findall(text)]
     return words
 
 
-def broken(words: list[Word], room: float) -> Box | None:
+@lru_cache(maxsize=1024)
+def broken(paragraph: Paragraph, room: float) -> Box | None:
     """Lines filled in turn. The first is on the box's baseline. None if some word is wider than the room."""
     lines: list[list[Word]] = [[]]
     unbroken: list[Word] = []
     filled = 0.0
-    for place, word in enumerate(words, start=1):
+    for place, word in enumerate(paragraph.words, start=1):
         unbroken.append(word)
-        if word.may_end_line or place == len(words):
+        if word.may_end_line or place == len(paragraph.words):
             width = sum(each.box.width for each in unbroken)
             if width > room:
                 return None

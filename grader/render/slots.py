@@ -1,6 +1,7 @@
 """Slots: empty boxes in the HTML for what differs between students, so that one layout serves many."""
 
 import re
+from functools import lru_cache
 from math import ceil
 
 from markupsafe import Markup, escape
@@ -8,7 +9,7 @@ from markupsafe import Markup, escape
 from grader.render import fonts, markup
 from grader.render.glyph_boxes import Box, beside
 from grader.render.maths import Speech, display_lines
-from grader.render.paragraphs import inline_maths, printable, spoken_pieces
+from grader.render.paragraphs import inline_maths, plain_line, printable, spoken_pieces
 
 # A slot is a blank image. Its description is this sign, which `printable` takes out of all text, and its number.
 SLOT_ADDRESS = "https://slots.invalid/"
@@ -25,6 +26,7 @@ _USUAL_HEIGHT, _USUAL_DEPTH = 1.0, 0.35
 _HEIGHT_STEP = 0.25
 
 
+@lru_cache(maxsize=4096)
 def _rounded_up(length: float, step: float, least: float = 0.0) -> float:
     return round(least + max(0, ceil((length - least) / step - 1e-6)) * step, 3)
 
@@ -59,7 +61,7 @@ class Slots:
         text = printable(text)
         if not text or len(text) > 80 or not fonts.can_set(text, face):
             return escape(text)
-        box = fonts.words(text, face)
+        box = plain_line(text, face)
         if box.width > _LONGEST_LINE:
             return escape(text)
         width = _rounded_up(box.width, step)

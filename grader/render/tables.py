@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 
 from grader.content import Table
 from grader.render import fonts
-from grader.render.glyph_boxes import Box, overlay, shrunk_to
+from grader.render.glyph_boxes import Box, Run, beside, overlay, shrunk_to, tagged
 from grader.render.maths import Speech
 from grader.render.paragraphs import one_line, printable
 from grader.render.tags import Tag
@@ -62,11 +62,15 @@ class _Column(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def cell(source: str, speech: Speech, plain: bool = False) -> Cell:
-    source = printable(source)
     number = source if plain else source.strip("$")
     if fonts.NUMBER.fullmatch(number):
-        figures = fonts.figures(speech.say.number(number))
-        return Cell(source, figures.width, figures, fonts.figures(number.partition(".")[0]).width)
+        figures, space = fonts.figures(speech.say.number(number)), fonts.space()
+        run = figures.marks[0][3]
+        assert isinstance(run, Run)
+        whole_cell = Run(run.face, run.shown + space.shown, run.glyphs, run.text, is_cell=True)
+        drawn = Box(figures.width, figures.height, 0.0, ((0.0, 0.0, 1.0, whole_cell),))
+        return Cell(source, figures.width, drawn, fonts.figures(number.partition(".")[0]).width)
+    source = printable(source)
     box = (fonts.words(source) if fonts.covers(source) else None) if plain else one_line(source, speech)
     guess = sum(1.05 if east_asian_width(character) in "WF" else 0.65 for character in source)
     only_maths = not plain and source.startswith("$") and source.endswith("$") and source.count("$") == 2
@@ -82,17 +86,20 @@ def panels(table: Table, room: float, speech: Speech, plain: bool = False, label
     turns = table.is_data and table.header and len(cells) <= min(_MOST_SIDEWAYS_ROWS, len(table.rows))
     if turns and not table.footer:
         return _sideways(list(zip(*cells, strict=True)), room)
-    if table.is_working:
+    if table.is_working and len(cells) < len(lines):
         bands = _sideways(list(zip(*cells, strict=True)), room, is_working=True)
-        fits_upright = _width([_column(column, room / 2, room / 2) for column in cells]) * _SMALLEST_SCALE <= room - 1
-        if len(bands) * len(cells) < len(lines) * (1 if fits_upright else 2):
+        if len(bands) * len(cells) < len(lines):
             return bands
-    for widest in _WRAP_WIDTHS:
+    for widest in _WRAP_WIDTHS[:1] if table.is_working else _WRAP_WIDTHS:
         columns = [_column(column, min(widest, room / 2), room / 2) for column in cells]
         if _width(columns) <= room or (plain and widest <= _WRAP_WIDTHS[2]):
             break
     fitted = []
     shrinks = _width(columns) * _SMALLEST_SCALE <= floor(room) - 1
+    if table.is_working and not shrinks:  # Too wide upright, it would be divided; sideways it may still be whole.
+        bands = _sideways(list(zip(*cells, strict=True)), room, is_working=True)
+        if len(bands) == 1:
+            return bands
     for group in [columns] if shrinks else _groups(columns[:labels], columns[labels:], room):
         width, scale = _size(_width(group), room, table.is_working)
         rows = _rows(group, width)
@@ -157,7 +164,7 @@ def _groups(labels: list[_Column], columns: list[_Column], room: float) -> list[
 
 def _rows(columns: list[_Column], width: float, sideways: bool = False, is_spread: bool = True) -> list[Row]:
     gap = _GAP + ((width - _width(columns)) / len(columns) if is_spread else 0)
-    space = fonts.space()  # keeps neighbours apart when they are copied
+    space = fonts.words(" ")  # keeps neighbours apart when they are copied
     rows = []
     for cells in zip(*(column.cells for column in columns), strict=True):
         row: Row = []
@@ -178,8 +185,9 @@ def _rows(columns: list[_Column], width: float, sideways: bool = False, is_sprea
                 left = (column.width - box.width) / 2
             else:
                 left = column.point - cell.whole_part
-            marks = ((0.0, 0.0, 1.0, _CELL), *box.marks, (box.width, 0.0, 1.0, space), (0.0, 0.0, 1.0, None))
-            placed.append((x + gap / 2 + left, 0.0, Box(box.width, box.height, box.depth, marks)))
+            if cell.whole_part is None:
+                box = tagged(beside([box, space]), _CELL)
+            placed.append((x + gap / 2 + left, 0.0, box))
             x += column.width + gap
         rows.append(row + ([overlay(x, placed)] if placed else []))
     return rows

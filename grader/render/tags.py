@@ -12,6 +12,10 @@ BEGIN_ARTIFACT = "/Artifact BMC\n"
 END_CONTENT = "EMC\n"
 
 
+class PlainCell(int):
+    """Short for a TD tag around this one stretch. Most of a key's tags are these."""
+
+
 class Link(NamedTuple):
     address: str
     area: Rectangle
@@ -34,13 +38,6 @@ class Tag(NamedTuple):
 
 
 Kid = Union[Tag, int, Link, Field]  # noqa: UP007 - a number stands for that stretch of the strip's drawing
-
-
-def find(kids: Iterable[Kid], *roles: str) -> Iterator[Tag]:
-    """The outermost tags with one of these roles."""
-    for kid in kids:
-        if isinstance(kid, Tag):
-            yield from [kid] if kid.role in roles else find(kid.kids, *roles)
 
 
 def contents(kids: Iterable[Kid]) -> Iterator[int]:

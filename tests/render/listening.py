@@ -1,4 +1,4 @@
-"""A PDF as a screen reader gets it: through its tags alone. And veraPDF's verdict on it."""
+"""A PDF as a screen reader gets it, through its tags alone; as it is copied; and as veraPDF judges it."""
 
 import io
 import re
@@ -8,11 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pikepdf
+import pypdfium2
 import pytest
 
 needs_verapdf = pytest.mark.skipif(
     not shutil.which("verapdf"), reason="veraPDF is not on the PATH. .ci/run installs it from conda-forge."
 )
+
+
+def texts(pdf: bytes | Path) -> list[str]:
+    """Each page's text as it is copied."""
+    return [" ".join(page.get_textpage().get_text_range().split()) for page in pypdfium2.PdfDocument(pdf)]
 
 
 def verapdf_failures(paths: list[Path]) -> list[str]:

@@ -113,6 +113,7 @@ def test_a_name_is_heard_as_it_is_written(printer: Printer) -> None:
     ("latex", "words"),
     [
         (r"\frac{48}{5}", "48 over 5"),
+        (r"\frac12 + 10.5 \phantom{77}", "1 over 2 plus 10.5"),
         (r"\frac{S_{xx}}{n - 1} \approx 2", "the fraction S sub x x, over n minus 1, end fraction, is approximately 2"),
         (r"\hat{\beta}_{1} \ge -2.5", "beta hat sub 1 is at least minus 2.5"),
         (r"\sum_{i=1}^n x_i^2", "the sum from i equals 1 to n of x sub i squared"),

@@ -75,3 +75,15 @@ def test_long_equations_break_at_relations_and_then_at_signs() -> None:
 def test_what_cannot_break_shrinks() -> None:
     (line,) = display_lines(rf"\frac{{{'1 + ' * 60}1}}{{2}}", 30)
     assert line.width == pytest.approx(30)
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"\frac{52.5}{107} + 52.5 = 00.1", "52,5107+52,5=00,1"),
+        (r"e^{1.25} + 10 + \text{at 95 percent}", "e1,25+10+at 95 percent"),
+        (" + ".join(map(str, range(10, 130))), "+".join(map(str, range(10, 130)))),
+    ],
+)
+def test_equations_that_share_a_layout_keep_their_own_numbers(latex: str, text: str) -> None:
+    assert "".join(line.text for line in display_lines(latex, 40, ",")) == text

@@ -1,6 +1,7 @@
 import ctypes
 import io
 import logging
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,15 +12,18 @@ import pikepdf
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 import pytest
+import uharfbuzz as hb
 from PIL import Image
 
 from grader.content import Equation, Prose, Table
 from grader.errors import GraderError
 from grader.people import SHEET_CODE, Student
 from grader.phrases import Phrases
+from grader.render import pango
 from grader.render.pages import Asked, Look, Marked, Part
 from grader.render.pdf.document import PdfDocument
 from grader.render.printer import Printer
+from tests.render.listening import texts
 from tests.render.papers import LOOK, NAMES, feedback, key, sheet, with_text
 
 MARGIN = 20 / 25.4 * 72
@@ -34,10 +38,6 @@ def printer() -> Printer:
 def no_warnings(caplog: pytest.LogCaptureFixture) -> Iterator[None]:
     yield
     assert [record.message for record in caplog.get_records("call") if record.levelno >= logging.WARNING] == []
-
-
-def texts(pdf: bytes | Path) -> list[str]:
-    return [" ".join(page.get_textpage().get_text_range().split()) for page in pdfium.PdfDocument(pdf)]
 
 
 def origin(pdf: bytes, text: str, offset: int = 0) -> tuple[float, float]:
@@ -55,7 +55,7 @@ def test_every_page_says_whose_and_what_it_is(printer: Printer, no_warnings: Non
             assert set(SHEET_CODE.findall(text)) == {paper.code}
             assert all(each in text for each in (paper.student.name, stamp, f"Page {number} of {len(pages)}"))
         assert ("/AcroForm" in pikepdf.open(io.BytesIO(pdf)).Root) == (paper.kind == "sheet")
-        assert len(pdf) < 80_000
+        assert len(pdf) < 100_000
     assert printer.missing_glyphs == set()
 
 
@@ -102,6 +102,29 @@ def test_a_heading_stays_with_its_problem(printer: Printer) -> None:
         first = with_text(*[Prose("Filler.")] * lines)
         pages = texts(printer.pdf(replace(first, problems=(*first.problems, sheet().problems[1]))))
         assert all(("Problem 2" in text) == ("2a" in text) for text in pages)
+
+
+def test_a_sheets_questions_stay_with_their_data_where_they_fit(printer: Printer) -> None:
+    data = Table(("Index", "Value"), tuple((str(n), f"{n}.75") for n in range(20)))
+    parts = tuple(Part(Asked(f"2{letter}", "Mean", "1")) for letter in "abcd")
+    for lines in range(2, 40, 3):
+        first = with_text(*[Prose("Filler.")] * lines)
+        second = replace(first.problems[0], number=2, text=(data,), parts=parts)
+        pages = texts(printer.pdf(replace(first, problems=(*first.problems, second))))
+        assert all((" 0.75" in text) == ("2a" in text) == ("2d" in text) for text in pages)
+
+
+def test_fields_have_a_font_with_greek_signs_and_every_choice(printer: Printer) -> None:
+    asked = Asked("1a", "Decide", "1", "choice", choices=("β₁ ≥ −1", "A ∩ B"))
+    with pikepdf.open(io.BytesIO(printer.pdf(with_text(parts=(Part(asked),))))) as pdf:
+        form = pdf.Root.AcroForm
+        font = form.DR.Font[str(form.Fields[0].DA).split()[0]]
+        program = hb.Font(hb.Face(font.DescendantFonts[0].FontDescriptor.FontFile2.read_bytes()))
+        copied = font.ToUnicode.read_bytes().decode()
+    for character in "β₁≥−∩őЖ":
+        number = program.get_nominal_glyph(ord(character))
+        assert program.get_glyph_extents(number).width > 0
+        assert f"<{number:04x}> <{ord(character):04x}>" in copied
 
 
 def test_a_sheet_filled_through_pdfium_reads_back(printer: Printer) -> None:
@@ -244,3 +267,21 @@ except Exception as error: print(error)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     (line,) = (done.stdout + done.stderr).splitlines()
     assert line.startswith("Writing PDFs needs Pango. Install it with: ")
+
+
+def test_a_mac_is_shown_where_homebrew_put_pango(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
+    def absent(name: str, *_: object) -> None:
+        raise OSError(name)
+
+    (tmp_path / "libpango-1.0.dylib").touch()
+    monkeypatch.setattr(pango, "_MAC_LIBRARY_FOLDERS", (str(tmp_path),))
+    monkeypatch.setenv("DYLD_FALLBACK_LIBRARY_PATH", "/elsewhere")
+    with monkeypatch.context() as mac:
+        mac.setattr(sys, "platform", "darwin")
+        mac.setattr("builtins.__import__", absent)
+        try:
+            pango.require_pango()
+        except GraderError as error:
+            message = str(error)
+    assert os.environ["DYLD_FALLBACK_LIBRARY_PATH"] == f"{tmp_path}:/elsewhere"
+    assert f"export DYLD_FALLBACK_LIBRARY_PATH={tmp_path}:" in message

@@ -1,11 +1,14 @@
 """Whole formulas, broken to fit a line."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from grader.errors import GraderError
-from grader.render.glyph_boxes import Box, beside, shrunk_to
+from grader.render import fonts
+from grader.render.glyph_boxes import Box, Run, beside, shrunk_to
 from grader.render.maths.shapes import DISPLAY, TEXT, Style
 from grader.render.maths.spacing import Atom
+from grader.render.maths.stand_ins import with_stand_ins
 from grader.render.maths.symbols import BINARY, CLOSE, OPEN, PUNCTUATION, RELATION, SPACE
 from grader.render.maths.tokens import LatexError, parse
 from grader.render.maths.typeset import spaced_atoms
@@ -66,6 +69,27 @@ def inline_pieces(latex: str, decimal_mark: str = ".") -> tuple[Box, ...]:
 
 def display_lines(latex: str, room: float, decimal_mark: str = ".") -> list[Box]:
     """An equation as lines no wider than `room`. Later lines start under the first relation."""
+    pattern, numbers = with_stand_ins(latex, decimal_mark)
+    with suppress(GraderError):  # its message must quote the real numbers
+        lines = [_with_numbers(line, numbers) for line in _lines(pattern, room, decimal_mark)]
+        # A number in a script or in text is not set in one piece, so it cannot be put back.
+        if sum(found for _, found in lines) == len(numbers):
+            return [line for line, _ in lines]
+    return _lines(latex, room, decimal_mark)
+
+
+def _with_numbers(line: Box, numbers: dict[str, str]) -> tuple[Box, int]:
+    """The line with its stand-ins replaced, and how many there were."""
+    marks, found = list(line.marks), 0
+    for place, (x, y, scale, drawn) in enumerate(marks):
+        if isinstance(drawn, Run) and drawn.text in numbers and drawn.face == fonts.REGULAR:
+            marks[place] = x, y, scale, fonts.figures(numbers[drawn.text]).marks[0][3]
+            found += 1
+    return Box(line.width, line.height, line.depth, tuple(marks)), found
+
+
+@lru_cache(maxsize=2048)
+def _lines(latex: str, room: float, decimal_mark: str) -> list[Box]:
     atoms = _row(latex, Style(DISPLAY, decimal_mark))
     if _width(atoms) <= room:
         return [_joined(atoms)]

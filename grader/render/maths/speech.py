@@ -1,13 +1,17 @@
 """Maths in words, for a screen reader."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 from grader.phrases import Phrases
 from grader.render.maths import symbols as kinds
+from grader.render.maths.stand_ins import with_stand_ins
 from grader.render.maths.tokens import Group, Item, Items, LatexError, Reader, parse, source, split
 from grader.render.maths.vocabulary import accent_names, operator_names, symbol_names
 
+_NUMBER = re.compile(r"[0-9]+[.,][0-9]+|[0-9]{2,}")
+_UNKNOWN = "\0"
 _WITH_TEXT = frozenset((r"\mbox", r"\emph", r"\operatorname", r"\mathop", r"\mathrm", r"\tag"))
 _WITH_UNSPOKEN_ARGUMENT = frozenset(
     (r"\phantom", r"\hphantom", r"\vphantom", r"\hspace", r"\label", r"\color", r"\textcolor")
@@ -30,13 +34,20 @@ class Speech:
         self.say = say
         self._names, self._accents, self._operators = symbol_names(say), accent_names(say), operator_names(say)
         self._words = lru_cache(maxsize=4096)(self._row)
+        self._whole = lru_cache(maxsize=2048)(self._formula)
         self._symbol = lru_cache(maxsize=1024)(self._name_of)
 
     def of(self, latex: str) -> str:
+        pattern, numbers = with_stand_ins(latex, self.say.decimal_mark)
         try:
-            return self._words(parse(latex)).replace(" ,", ",").strip(", ")
+            words, count = _NUMBER.subn(lambda found: numbers.get(found[0], _UNKNOWN), self._whole(pattern))
+            # A number that was not spoken in one piece, as in \frac12, cannot be put back.
+            return words if count == len(numbers) and _UNKNOWN not in words else self._whole(latex)
         except LatexError:  # whoever sets it reports what is wrong
             return latex
+
+    def _formula(self, latex: str) -> str:
+        return self._words(parse(latex)).replace(" ,", ",").strip(", ")
 
     def _row(self, items: Items) -> str:
         if "\\\\" in items:

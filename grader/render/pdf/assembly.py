@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.render.glyph_boxes import Glyph
 from grader.render.pdf.objects import Resource, deflated, text_string
 from grader.render.pdf.strips import Page
-from grader.render.tags import Field, Kid, Link, Rectangle, Tag
+from grader.render.tags import Field, Kid, Link, PlainCell, Rectangle, Tag
 
 _MULTILINE, _DROP_DOWN, _NO_SPELL_CHECK = 1 << 12, 1 << 17, 1 << 22
 _PRINTED = 4
@@ -111,15 +111,16 @@ class Assembly:
 
     def _add_kids(self, parent: _Element, kids: tuple[Kid, ...], first_stretch: int, y: float) -> None:
         for kid in kids:
-            if isinstance(kid, int):
+            if isinstance(kid, PlainCell):
+                entries = f"/S/TD/P {{{parent.number}}} 0 R/Pg {{{self._page}}} 0 R/K {first_stretch + kid}"
+                self._owners[first_stretch + kid] = number = self._add(f"<<{entries}>>")
+                parent.kids.append(f"{{{number}}} 0 R")
+            elif isinstance(kid, int):
                 number = first_stretch + kid
                 self._owners[number] = parent.number
                 is_here = parent.page == self._page
                 parent.kids.append(str(number) if is_here else f"<</Type/MCR/Pg {{{self._page}}} 0 R/MCID {number}>>")
             elif isinstance(kid, Tag):
-                if kid.role == "TD" and len(kid.kids) == 1 and isinstance(kid.kids[0], int):
-                    self._add_plain_cell(parent, first_stretch + kid.kids[0])
-                    continue
                 if not (kid.continues and parent.last and parent.last.role == kid.role):
                     parent.last = self._element(kid, parent.number)
                     parent.kids.append(f"{{{parent.last.number}}} 0 R")
@@ -133,13 +134,6 @@ class Assembly:
                 parent.kids.append(f"{{{parent.last.number}}} 0 R")
                 self._fields.append(self._annotate(parent.last, _widget(kid), kid.area, y))
                 self._choices += "".join(kid.choices)
-
-    def _add_plain_cell(self, row: _Element, stretch: int) -> None:
-        """Most of a key's tags are these, so they take a short way."""
-        self._owners[stretch] = number = self._add(
-            f"<</S/TD/P {{{row.number}}} 0 R/Pg {{{self._page}}} 0 R/K {stretch}>>"
-        )
-        row.kids.append(f"{{{number}}} 0 R")
 
     def _annotate(self, owner: _Element, entries: str, area: Rectangle, y: float) -> int:
         left, top, right, bottom = area

@@ -14,7 +14,7 @@ from grader.render.pdf.layout_cache import LayoutCache
 from grader.render.pdf.strips import Strip, filled, kept
 from grader.render.plot_descriptions import describe
 from grader.render.slots import Slots
-from grader.render.tags import Kid, Tag, contents, find
+from grader.render.tags import Kid, PlainCell, Tag, contents
 
 _LONGEST_UNBROKEN_TABLE = 14
 # In em.
@@ -43,18 +43,18 @@ class BlockSetter:
         self, template: str, place: str, slots: Slots, name: str, markdown: str, /, **values: Hashable
     ) -> list[Strip]:
         """A template whose value `name` is this Markdown."""
-        words = None if self._layouts.theme.is_own else paragraphs.paragraph_words(markdown, self._speech)
-        text = self._as_slot(words, template, place, slots, name, values) or slots.markdown(markdown)
+        paragraph = None if self._layouts.theme.is_own else paragraphs.from_markdown(markdown, self._speech)
+        text = self._as_slot(paragraph, template, place, slots, name, values) or slots.markdown(markdown)
         return self.template(template, place, slots, **values, **{name: text})
 
     def with_plain_text(self, template: str, place: str, slots: Slots, name: str, text: str) -> list[Strip]:
-        words = None if self._layouts.theme.is_own else paragraphs.plain_words(text, self._speech)
-        html = self._as_slot(words, template, place, slots, name, {}) or slots.text(text)
+        paragraph = None if self._layouts.theme.is_own else paragraphs.from_plain_text(text, self._speech)
+        html = self._as_slot(paragraph, template, place, slots, name, {}) or slots.text(text)
         return self.template(template, place, slots, **{name: html})
 
     def _as_slot(
         self,
-        words: list[paragraphs.Word] | None,
+        paragraph: paragraphs.Paragraph | None,
         template: str,
         place: str,
         slots: Slots,
@@ -63,13 +63,13 @@ class BlockSetter:
     ) -> Markup | None:
         """A plain paragraph becomes one slot, so that all those of the same height share a layout.
 
-        A theme may change the text's font or colour, so with one there are no `words`, and WeasyPrint sets it.
+        A theme may change the text's font or colour, so with one there is no `paragraph`, and WeasyPrint sets it.
         """
-        if not words:
+        if not paragraph:
             return None
         probe = self._layouts.paint(template, place, **values, **{name: slots.paragraph(Box(1.0))})[0]
         one_line = slots.boxes.pop()
-        box = paragraphs.broken(words, probe.room * (one_line.height + one_line.depth))
+        box = paragraphs.broken(paragraph, probe.room * (one_line.height + one_line.depth))
         return slots.paragraph(box) if box and box.depth <= _DEEPEST_PARAGRAPH_SLOT else None
 
     def blocks(self, blocks: Iterable[Block], place: str) -> list[Strip]:
@@ -126,9 +126,9 @@ class BlockSetter:
 
     def _set_lead(self, sentence: Prose, place: str) -> Box | None:
         """A sentence to stand before an equation. It reaches back over the equation's indent."""
-        words = paragraphs.paragraph_words(sentence.markdown, self._speech)
+        paragraph = paragraphs.from_markdown(sentence.markdown, self._speech)
         indent = self._layouts.room(place, "prose") - self._layouts.room(place, "equation")
-        return beside([Box(-indent), paragraphs.as_line(words), fonts.words(" ")]) if words else None
+        return beside([Box(-indent), paragraphs.as_line(paragraph.words)]) if paragraph else None
 
     def _equation(self, lines: list[Box], place: str, room: float) -> list[Strip]:
         strips: list[Strip] = []
@@ -192,7 +192,8 @@ class BlockSetter:
 def _side_by_side(left: list[Box], right: list[Box], room: float) -> list[Box] | None:
     """One line for both, if each is one line and they fit."""
     if len(left) == len(right) == 1 and left[0].width + _BETWEEN_EQUATIONS + right[0].width <= room:
-        return [beside([left[0], Box(_BETWEEN_EQUATIONS), right[0]])]
+        gap = fonts.words(" ")._replace(width=_BETWEEN_EQUATIONS)
+        return [beside([left[0], gap, right[0]])]
     return None
 
 
@@ -209,21 +210,37 @@ def _below_problem(kid: Kid) -> Kid:
 
 def _cells(tags: tuple[Kid, ...], is_head: bool, has_header: bool) -> tuple[Kid, ...]:
     """A row's cells. Whatever else a theme prints in the row joins the last of them."""
-    cells = [cell if cell.role == "TD" else Tag("TD", kids=cell.kids) for cell in find(tags, "TD", "Art")] or [
-        Tag("TD")
-    ]
-    if others := tuple(_outside_cells(tags)):
-        cells[-1] = Tag("TD", kids=cells[-1].kids + others)
+    cells: list[PlainCell | Tag] = []
+    others: list[Kid] = []
+    _sort_row(tags, cells, others)
+    if others or not cells:
+        cells[-1:] = [Tag("TD", kids=(*(_inside(cells[-1]) if cells else ()), *others))]
     if is_head:
-        return tuple(Tag("TH", kids=cell.kids, scope="Column") for cell in cells)
+        return tuple(Tag("TH", kids=_inside(cell), scope="Column") for cell in cells)
     if has_header:
-        cells[0] = Tag("TH", kids=cells[0].kids, scope="Row")
+        cells[0] = Tag("TH", kids=_inside(cells[0]), scope="Row")
     return tuple(cells)
 
 
-def _outside_cells(kids: tuple[Kid, ...]) -> Iterable[int]:
+def _sort_row(kids: tuple[Kid, ...], cells: list[PlainCell | Tag], others: list[Kid]) -> None:
     for kid in kids:
-        if isinstance(kid, int):
-            yield kid
-        elif isinstance(kid, Tag) and kid.role not in ("TD", "Art"):
-            yield from _outside_cells(kid.kids)
+        if isinstance(kid, PlainCell):
+            cells.append(kid)
+        elif not isinstance(kid, Tag) or kid.role == "Link":
+            others.append(kid)
+        elif kid.role in ("TD", "Art") and not _holds_cells(kid):
+            cells.append(Tag("TD", kids=kid.kids))
+        else:
+            _sort_row(kid.kids, cells, others)
+
+
+def _holds_cells(tag: Tag) -> bool:
+    """So it is where a theme puts the whole row into a table of its own."""
+    return any(
+        isinstance(kid, PlainCell) or (isinstance(kid, Tag) and (kid.role == "TD" or _holds_cells(kid)))
+        for kid in tag.kids
+    )
+
+
+def _inside(cell: PlainCell | Tag) -> tuple[Kid, ...]:
+    return cell.kids if isinstance(cell, Tag) else (int(cell),)

@@ -8,7 +8,7 @@ from grader.content import Prose, Table
 from grader.render import fonts, markup
 from grader.render.maths import Speech
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
-from grader.render.paragraphs import one_line, printable, with_minus_signs
+from grader.render.paragraphs import one_line, plain_line, printable, with_minus_signs
 from grader.render.pdf.blocks import BlockSetter
 from grader.render.pdf.layout_cache import LayoutCache
 from grader.render.pdf.strips import Strip, height_of, kept
@@ -116,8 +116,9 @@ class Composer:
 
     def _fits_line(self, solution: WorkedAnswer) -> bool:
         box = one_line(solution.answer, self._speech) if len(solution.answer) < 80 else None
+        accepted = plain_line(with_minus_signs(solution.accepted))
         width = _ANSWER_WIDTH if solution.accepted else _WIDEST_ANSWER
-        return bool(box and box.width <= width) and fonts.words(solution.accepted).width <= _ACCEPTED_WIDTH
+        return bool(box and box.width <= width) and accepted.width <= _ACCEPTED_WIDTH
 
     def _answer_values(self, solution: WorkedAnswer, slots: Slots) -> dict[str, Hashable]:
         box = one_line(solution.answer, self._speech)
@@ -166,8 +167,8 @@ class Composer:
     def _mark(self, marked: Marked, asked: Asked) -> list[Strip]:
         slots = self._setter.slots()
         earned, most = self._say.number(marked.points), self._say.number(asked.points)
-        read_as = "" if marked.read_as == marked.typed else marked.read_as
-        is_long = any(fonts.words(printable(text[:40])).width > _TYPED_WIDTH for text in (marked.typed, read_as))
+        read_as = "" if marked.read_as in (marked.typed, _without_trailing_zeros(marked.typed)) else marked.read_as
+        is_long = any(plain_line(printable(text[:40])).width > _TYPED_WIDTH for text in (marked.typed, read_as))
         values: dict[str, Hashable] = {
             "label": self._label(asked, slots),
             "typed": slots.line(marked.typed, step=_TYPED_WIDTH),
@@ -182,6 +183,10 @@ class Composer:
             slots = self._setter.slots()
             strips += self._setter.with_plain_text("reason.html", "step", slots, "reason", marked.reason)
         return strips
+
+
+def _without_trailing_zeros(typed: str) -> str:
+    return typed.rstrip("0").removesuffix(".") if "." in typed else typed
 
 
 def _place_of_text(problem: ProblemPage, kind: str) -> str:

@@ -13,12 +13,9 @@ from grader.render.pdf.objects import Portable, compressed, portable
 _ASCII = "".join(map(chr, range(32, 127)))
 # Carried whether used or not, so that most students' fonts are equal and a merged file holds them once.
 _ALWAYS = {fonts.REGULAR: _ASCII + "−", fonts.BOLD: _ASCII, fonts.MATHS: "0123456789.,+−()"}
-# What a form field can show whatever fonts the viewer has: Latin-1, Greek, scripts and the everyday signs.
-_TYPED = (
-    _ASCII
-    + "".join(map(chr, [*range(0xA1, 0x100), *range(0x391, 0x3CA), *range(0x2070, 0x208F)]))
-    + "ŷŒœŠšŽžŸ€‘’“”–—…′−∓√∞∑∫∂≈≠≤≥⋅→\u0302\u0304"
-)
+# What a form field can show whatever fonts the viewer has: Latin, Greek, Cyrillic, scripts and the everyday signs.
+_TYPED_RANGES = (range(0xA1, 0x180), range(0x391, 0x3CA), range(0x400, 0x460), range(0x2070, 0x208F))
+_TYPED = _ASCII + "".join(chr(code) for codes in _TYPED_RANGES for code in codes) + "€‘’“”–—…′−∓√∞∑∫∂≈≠≤≥⋅→\u0302\u0304"
 
 
 @cache

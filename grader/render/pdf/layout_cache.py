@@ -18,6 +18,11 @@ from grader.render.tags import Rectangle
 from grader.resources import TEMPLATES
 
 _POINTS_PER_PIXEL = 0.75
+# Measured together with the page, since every layout has a fixed cost.
+_USUAL_ROOMS = [
+    *(("step", inner) for inner in ("equation", "prose", "table")),
+    *((outer, "table") for outer in ("text", "text repeated", "answers")),
+]
 
 
 class _UsedFonts(dict[Any, Any]):
@@ -64,17 +69,20 @@ class LayoutCache:
         self._files, self._fonts, self._styles = styles.files, styles.fonts, styles.sheets(landscape)
         self._opening = f'<!DOCTYPE html><html lang="{escape(styles.language)}"><body>'
         self._images: dict[str, Any] = {}
-        blank = self._laid_out('<div id="area" style="position:absolute;top:0;bottom:0;width:1px"></div>').pages[0]
-        _, top, _, bottom = _in_points(blank.anchors["area"])
+        rulers = "".join(_ruler(outer, inner) for outer, inner in _USUAL_ROOMS)
+        page = self._laid_out(f'<div id="area" style="position:absolute;top:0;bottom:0;width:1px"></div>{rulers}')
+        self._rulers = page.pages[0]
+        _, top, _, bottom = _in_points(self._rulers.anchors["area"])
         self.text_height = bottom - top
-        self.page_size: tuple[float, float] = blank.width * _POINTS_PER_PIXEL, blank.height * _POINTS_PER_PIXEL
+        self.page_size: tuple[float, float] = _in_points((0, 0, self._rulers.width, self._rulers.height))[2:]
         self.paint = lru_cache(maxsize=2048)(self._paint)
         self.room = lru_cache(maxsize=32)(self._room)
 
     def _room(self, outer: str, inner: str) -> float:
         """The width inside elements of these classes, in their own em."""
-        probe = '<div id="room" style="height:1em"></div>'
-        return _room_on(self._laid_out(f'<div class="{outer}"><div class="{inner}">{probe}</div></div>').pages[0])
+        if f"{outer} {inner}" in self._rulers.anchors:
+            return _room_on(self._rulers, f"{outer} {inner}")
+        return _room_on(self._laid_out(_ruler(outer, inner)).pages[0], f"{outer} {inner}")
 
     def _laid_out(self, body: str) -> Document:
         html = HTML(string=self._opening + body, base_url=SPEC_ADDRESS, url_fetcher=self._files)
@@ -114,8 +122,12 @@ class LayoutCache:
         return tuple(paintings)
 
 
-def _room_on(page: Any) -> float:
-    left, top, right, bottom = page.anchors.get("room", (0, 0, 0, 0))
+def _ruler(outer: str, inner: str) -> str:
+    return f'<div class="{outer}"><div class="{inner}"><div id="{outer} {inner}" style="height:1em"></div></div></div>'
+
+
+def _room_on(page: Any, anchor: str = "room") -> float:
+    left, top, right, bottom = page.anchors.get(anchor, (0, 0, 0, 0))
     return float((right - left) / (bottom - top)) if bottom > top else 0.0
 
 

@@ -42,7 +42,7 @@ def portable(*parts: str | bytes | Portable, stream: bytes | None = None) -> Por
 
 
 def deflated(content: bytes) -> bytes:
-    return zlib.compress(content, 3)
+    return zlib.compress(content, 1)
 
 
 def compressed(content: bytes, *entries: str | bytes | Portable) -> Portable:

@@ -39,7 +39,7 @@ class Stretch(NamedTuple):
     before: str
     slot: int | None
     after: str
-    ends_line: bool
+    needs_space: bool
 
 
 class Painting(NamedTuple):
@@ -74,10 +74,7 @@ def read_paintings(written: bytes) -> list[Painting]:
 def _parts(operators: str, tagged: set[int], slots: dict[int, int]) -> Iterator[str | Stretch]:
     pieces = _MARKED.split(operators)
     decoration = pieces[0]
-    # How far from the left each stretch that draws something begins.
-    found = {place: _POSITION.search(pieces[place + 1]) for place in range(1, len(pieces), 3)}
-    lefts = [(place, float(position[1])) for place, position in found.items() if position]
-    line_ends = {place for (place, left), (_, next_left) in pairwise(lefts) if next_left <= left}
+    spaced = _before_spaces(pieces[2::3])
     for place in range(1, len(pieces), 3):
         number, inside, following = int(pieces[place]), pieces[place + 1], pieces[place + 2]
         if number not in tagged:
@@ -85,11 +82,23 @@ def _parts(operators: str, tagged: set[int], slots: dict[int, int]) -> Iterator[
             continue
         yield decoration
         if number in slots and (image := _IMAGE.search(inside)):
-            yield Stretch(number, inside[: image.start()], slots[number], inside[image.end() :], place in line_ends)
+            yield Stretch(number, inside[: image.start()], slots[number], inside[image.end() :], place // 3 in spaced)
         else:
-            yield Stretch(number, inside, None, "", place in line_ends)
+            yield Stretch(number, inside, None, "", place // 3 in spaced)
         decoration = following
     yield decoration
+
+
+def _before_spaces(stretches: list[str]) -> set[int]:
+    """The places of the stretches after which WeasyPrint drew no space, though a listener needs one.
+
+    It draws nothing for a space that stands alone, and drops the one where it breaks a line.
+    """
+    positions = map(_POSITION.search, stretches)
+    lefts = [(place, float(position[1])) for place, position in enumerate(positions) if position]
+    return {
+        place for (place, left), (following, next_left) in pairwise(lefts) if following > place + 1 or next_left <= left
+    }
 
 
 class _TagReader:

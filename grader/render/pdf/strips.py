@@ -33,13 +33,13 @@ def filled(painting: Painting, boxes: list[Box]) -> Strip:
             drawing.operators.append(part)
         elif part.slot is None:
             drawn[part.number] = [drawing.begin_stretch()]
-            drawing.operators += [_with_space(part.before, drawing) if part.ends_line else part.before, END_CONTENT]
+            drawing.operators += [_with_space(part.before, drawing) if part.needs_space else part.before, END_CONTENT]
         else:
             box = boxes[part.slot]
             tall = box.height + box.depth
             matrix = f"{1 / box.width:.7f} 0 0 {1 / tall:.6f} 0 {box.depth / tall:.5f} cm 0 g\n"
             drawing.operators += [part.before, matrix]
-            drawn[part.number] = drawing.draw(beside([box, fonts.words(" ")]) if part.ends_line else box)
+            drawn[part.number] = drawing.draw(beside([box, fonts.words(" ")]) if part.needs_space else box)
             drawing.operators.append(part.after)
     operators, glyphs = "".join(drawing.operators), painting.glyphs | drawing.glyphs
     tags = _with_drawn(painting.tags, drawn)
@@ -47,7 +47,6 @@ def filled(painting: Painting, boxes: list[Box]) -> Strip:
 
 
 def _with_space(operators: str, drawing: Drawing) -> str:
-    """WeasyPrint drops the space where it breaks a line, and a screen reader would run the two words together."""
     text, end, rest = operators.rpartition("ET\n")
     space = fonts.space()
     drawing.glyphs |= space.glyphs
