@@ -3,15 +3,17 @@
 import operator
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from itertools import accumulate, compress
 from typing import Literal
 
 import gmpy2
 
-from grader.formula import matrices, numbers, probability
+from grader.formula import counts, matrices, numbers, probability
 from grader.formula.numbers import ONE, REAL, ZERO, Number, Undefined, rational
+from grader.formula.probability import Law, in_floats, precisely
+from grader.formula.sample_quantiles import quantile
 from grader.formula.values import MAX_COLUMN, Column, Kind, Value, entries, spread, whole
 
 
@@ -24,6 +26,7 @@ class Function:
     help: str = ""  # empty for operators and for what only solvers use
     on_numbers: Callable[..., Number] | None = None
     takes_matrices: bool = False
+    in_floats: Callable[..., float] | None = None  # where that is much quicker
 
 
 def _entrywise(
@@ -116,8 +119,8 @@ def _repeated(values: Value, times: Value) -> Column:
 
 
 def _tally(column: Value, values: Value) -> Column:
-    counts = Counter(entries(column))
-    return tuple(Number(counts[value]) for value in entries(values))
+    found = Counter(entries(column))
+    return tuple(Number(found[value]) for value in entries(values))
 
 
 def _entry(container: Value, place: Number, second: Number = ONE) -> Number:
@@ -153,20 +156,19 @@ def _trigamma(value: Number) -> Number:
     return (_digamma(value + step) - _digamma(value - step)) / (2 * step)
 
 
-def _pnorm(point: Number, mean: Number = ZERO, sd: Number = ONE) -> Number:
-    return probability.pnorm((point - mean) / sd)
-
-
-def _qnorm(level: Number, mean: Number = ZERO, sd: Number = ONE) -> Number:
-    return mean + sd * probability.qnorm(level)
+def _law(
+    law: Law, least: int, most: int, latex: str, help: str, exactly: Callable[..., Number] = precisely
+) -> Function:
+    return replace(_entrywise(partial(exactly, law), least, most, latex, help), in_floats=partial(in_floats, law))
 
 
 def _product(column: Value) -> Number:
     return reduce(lambda so_far, entry: numbers.bounded(so_far * entry), entries(column))
 
 
-AREAS = ("pnorm", "pt", "pt_upper", "pchisq", "pchisq_upper", "pf", "pf_upper")
-QUANTILES = ("qnorm", "qt", "qchisq", "qf")
+AREAS = ("pnorm", "pt", "pt_upper", "pchisq", "pchisq_upper", "pf", "pf_upper", "pbinom", "ppois")
+MASSES = ("dbinom", "dpois")
+QUANTILES = ("qnorm", "qt", "qchisq", "qf", "qbinom", "qpois")
 _ANY = 10_000
 _ORDERS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 
@@ -236,20 +238,30 @@ FUNCTIONS: dict[str, Function] = {
     "seq": _on_columns(_sequence, "column", 2, 3, help="seq(first, last) or seq(first, last, step)"),
     "rep": _on_columns(_repeated, "column", 2, help="rep(x, times), or rep(x, counts) with a count for each"),
     "tally": _on_columns(_tally, "column", 2, help="tally(x, values): how often each value occurs in x"),
-    "pnorm": _entrywise(_pnorm, 1, 3, r"\Phi(#1)", "pnorm(z) or pnorm(x, mean, sd): the area below"),
-    "pt": _entrywise(probability.pt, 2, 2, r"P(T_{#2} \le #1)", "pt(t, df): the area below"),
-    "pt_upper": _entrywise(lambda t, freedom: probability.pt(-t, freedom), 2, 2, r"P(T_{#2} > #1)",
-                           "pt_upper(t, df): the area above"),
-    "pchisq": _entrywise(probability.pchisq, 2, 2, r"P(\chi^2_{#2} \le #1)", "pchisq(x, df): the area below"),
-    "pchisq_upper": _entrywise(probability.pchisq_upper, 2, 2, r"P(\chi^2_{#2} > #1)",
-                               "pchisq_upper(x, df): the area above"),
-    "pf": _entrywise(probability.pf, 3, 3, r"P(F_{#2,\,#3} \le #1)", "pf(f, df1, df2): the area below"),
-    "pf_upper": _entrywise(probability.pf_upper, 3, 3, r"P(F_{#2,\,#3} > #1)",
-                           "pf_upper(f, df1, df2): the area above"),
-    "qnorm": _entrywise(_qnorm, 1, 3, "z_{#1}", "qnorm(p) or qnorm(p, mean, sd): the point with area p below"),
-    "qt": _entrywise(probability.qt, 2, 2, r"t_{#1;\,#2}", "qt(p, df)"),
-    "qchisq": _entrywise(probability.qchisq, 2, 2, r"\chi^2_{#1;\,#2}", "qchisq(p, df)"),
-    "qf": _entrywise(probability.qf, 3, 3, r"F_{#1;\,#2,\,#3}", "qf(p, df1, df2)"),
+    "quantile": _on_columns(quantile, "number", 2, 3, r"Q_{#2}(#1)",
+                            "quantile(x, p) or quantile(x, p, type=6), as in R, whose usual type is 7"),
+    "dnorm": _law(probability.dnorm, 1, 3, r"\varphi(#1)", "dnorm(z) or dnorm(x, mean, sd): the density"),
+    "pnorm": _law(probability.pnorm, 1, 3, r"\Phi(#1)", "pnorm(z) or pnorm(x, mean, sd): the area below"),
+    "pt": _law(probability.pt, 2, 2, r"P(T_{#2} \le #1)", "pt(t, df): the area below"),
+    "pt_upper": _law(probability.pt_upper, 2, 2, r"P(T_{#2} > #1)", "pt_upper(t, df): the area above"),
+    "pchisq": _law(probability.pchisq, 2, 2, r"P(\chi^2_{#2} \le #1)", "pchisq(x, df): the area below"),
+    "pchisq_upper": _law(probability.pchisq_upper, 2, 2, r"P(\chi^2_{#2} > #1)", "pchisq_upper(x, df): the area above"),
+    "pf": _law(probability.pf, 3, 3, r"P(F_{#2,\,#3} \le #1)", "pf(f, df1, df2): the area below"),
+    "pf_upper": _law(probability.pf_upper, 3, 3, r"P(F_{#2,\,#3} > #1)", "pf_upper(f, df1, df2): the area above"),
+    "qnorm": _law(probability.qnorm, 1, 3, "z_{#1}", "qnorm(p) or qnorm(p, mean, sd): the point with area p below"),
+    "qt": _law(probability.qt, 2, 2, r"t_{#1;\,#2}", "qt(p, df)"),
+    "qchisq": _law(probability.qchisq, 2, 2, r"\chi^2_{#1;\,#2}", "qchisq(p, df)"),
+    "qf": _law(probability.qf, 3, 3, r"F_{#1;\,#2,\,#3}", "qf(p, df1, df2)"),
+    "dbinom": _law(counts.dbinom, 3, 3, "", "dbinom(k, n, p): the probability of k successes in n trials",
+                   counts.binomial_fraction),
+    "pbinom": _law(counts.pbinom, 3, 3, r"P(\operatorname{Bin}(#2,\ #3) \le #1)", "pbinom(k, n, p): of k or fewer",
+                   counts.binomial_fraction),
+    "qbinom": _law(counts.qbinom, 3, 3, r"\min\{j : P(\operatorname{Bin}(#2,\ #3) \le j) \ge #1\}",
+                   "qbinom(q, n, p): the least k whose pbinom is q or more"),
+    "dpois": _law(counts.dpois, 2, 2, "", "dpois(k, mean): the probability of k events"),
+    "ppois": _law(counts.ppois, 2, 2, r"P(\operatorname{Poisson}(#2) \le #1)", "ppois(k, mean): of k or fewer"),
+    "qpois": _law(counts.qpois, 2, 2, r"\min\{j : P(\operatorname{Poisson}(#2) \le j) \ge #1\}",
+                  "qpois(q, mean): the least k whose ppois is q or more"),
     "columns": Function(matrices.from_columns, range(1, _ANY), "matrix"),
     "transpose": _on_matrices(matrices.transposed, 1, r"{#1}^{\mathsf T}"),
     "times": _on_matrices(matrices.times, 2, r"#1\,#2"),

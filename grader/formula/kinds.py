@@ -56,6 +56,8 @@ def kind_of(expr: Expr, kinds: Mapping[str, Kind], draws: Mapping[str, range] | 
         raise FormulaError(f"'{expr.function}' works on {wanted}")
     if expr.function in QUANTILES and "column" in operands:
         raise FormulaError(f"{expr.function} needs single numbers")
+    if expr.function == "quantile" and "column" in operands[1:]:
+        raise FormulaError("quantile takes one probability at a time, as in quantile(x, 0.25)")
     if function.gives == "entrywise":
         return "column" if "column" in operands else "number"
     return function.gives

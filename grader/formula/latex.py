@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from grader.formula.densities import written_out
 from grader.formula.functions import FUNCTIONS
 from grader.formula.labels import label_latex
 from grader.formula.numbers import precise
@@ -91,6 +92,8 @@ class _Printer:
         if isinstance(expr, Num):
             return _spelled(precise(expr.value))
         assert isinstance(expr, Call), expr
+        if density := written_out(expr):
+            return self.piece(density)
         name, arguments = expr.function, expr.arguments
         if name in _INFIX:
             return self._infix(name, *arguments)

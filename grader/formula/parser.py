@@ -50,6 +50,9 @@ def call_of(function: str, arguments: tuple[Expr, ...]) -> Call:
     """A call, under the one name that the function has in a tree."""
     if function == "gamma" and len(arguments) == 1:  # with more, it draws from the distribution
         return Call("gammafn", arguments)
+    last = arguments[-1] if function == "quantile" and len(arguments) == 3 else None
+    if isinstance(last, Call) and last.function == "==" and last.arguments[0] == Name("type"):
+        return Call(function, (*arguments[:2], last.arguments[1]))
     return Call(SYNONYMS.get(function, function), arguments)
 
 

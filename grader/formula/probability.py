@@ -1,154 +1,150 @@
-"""Distribution functions and quantiles to some fifty digits, in either tail."""
+"""Distribution functions and quantiles, in either tail.
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, wraps
-from itertools import count, islice
-from typing import Any
+Each is written once, for any Arithmetic. `precisely` gives some sixty digits, and `in_floats` about eleven.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeAlias
 
 import gmpy2
 from gmpy2 import mpfr
 
-from grader.formula.numbers import HALF, REAL, ZERO, Number, Undefined, rational, shortened
+from grader.formula.numbers import REAL, Number, Undefined, rational
+from grader.formula.special_functions import FLOATS, PRECISE, Arithmetic, Real, beta_share, gamma_shares
 from grader.formula.time_limit import check_time
 
 MAX_FREEDOM = 10**7
-_ACCURACY = 1e-65
+# Floats lose digits to large parameters, and to a level that is nearly 0 or 1.
+_LARGEST_FOR_FLOATS, _LEAST_TAIL_FOR_FLOATS = 5000, 1e-5
+
+# Takes an Arithmetic, a point or a level, and the parameters.
+Law: TypeAlias = Callable[..., Real]
 
 
-def _in_reals(function: Callable[..., Any]) -> Callable[..., Number]:
-    """The arguments after the first are degrees of freedom."""
-
-    @wraps(function)
-    def exact(point: Number, *freedoms: Number) -> Number:
-        if not all(0 < freedom <= MAX_FREEDOM for freedom in freedoms):
-            raise Undefined(f"degrees of freedom must be above 0 and at most {MAX_FREEDOM:,}")
-        check_time()
-        with gmpy2.context(REAL):
-            return rational(mpfr(function(mpfr(point), *map(mpfr, freedoms))))
-
-    return exact
+def precisely(law: Law, *arguments: Number | Real) -> Number:
+    check_time()
+    with gmpy2.context(REAL):
+        return rational(mpfr(law(PRECISE, *map(mpfr, arguments))))
 
 
-def _continued_fraction(first: Any, terms: Iterator[tuple[Any, Any]]) -> Any:
-    """first + a1/(b1 + a2/(b2 + …)), by Lentz's method."""
-    value, upper, lower = first, first, mpfr(0)
-    for a, b in islice(terms, 100_000):
-        lower = 1 / ((b + a * lower) or _ACCURACY**2)
-        upper = (b + a / upper) or _ACCURACY**2
-        value *= upper * lower
-        if abs(upper * lower - 1) < _ACCURACY:
-            return value
-    raise Undefined("a probability could not be computed for such extreme values")
+def in_floats(law: Law, point: float, *parameters: float) -> float:
+    if abs(point) < 1e100 and max(parameters, default=0) <= _LARGEST_FOR_FLOATS:
+        return float(law(FLOATS, point, *parameters))
+    return float(precisely(law, point, *parameters))
 
 
-def _beta_share(x: Any, rest: Any, a: Any, b: Any) -> Any:
-    """The regularized incomplete beta function; `rest` is 1 - x without the cancellation."""
-    if not x:
-        return 0
-    if x > (a + 1) / (a + b + 2):
-        return 1 - _beta_share(rest, x, b, a)
-
-    def terms() -> Iterator[tuple[Any, Any]]:
-        for m in count():
-            yield -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1)), 1
-            yield (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2)), 1
-
-    log_beta = gmpy2.lngamma(a) + gmpy2.lngamma(b) - gmpy2.lngamma(a + b)
-    front = gmpy2.exp(a * gmpy2.log(x) + b * gmpy2.log(rest) - log_beta)
-    return front / a / _continued_fraction(mpfr(1), terms())
+def _check_freedom(*freedoms: Real) -> None:
+    if not all(0 < freedom <= MAX_FREEDOM for freedom in freedoms):
+        raise Undefined(f"degrees of freedom must be above 0 and at most {MAX_FREEDOM:,}")
 
 
-def _gamma_shares(x: Any, a: Any) -> tuple[Any, Any]:
-    """The regularized incomplete gamma functions, below and above x."""
-    if x <= 0:
-        return 0, 1
-    front = gmpy2.exp(a * gmpy2.log(x) - x - gmpy2.lngamma(a))
-    if x > a + 1:
-        above = front / _continued_fraction(x + 1 - a, ((m * (a - m), x + 2 * m + 1 - a) for m in count(1)))
-        return 1 - above, above
-    term = total = 1 / a
-    while term > total * _ACCURACY:
-        a += 1
-        term *= x / a
-        total += term
-    return front * total, 1 - front * total
+def pnorm(using: Arithmetic, x: Real, mean: Real = 0, sd: Real = 1) -> Real:
+    if not sd:
+        raise ZeroDivisionError
+    return using.erfc((mean - x) / sd / using.sqrt(2)) / 2
 
 
-@_in_reals
-def pnorm(z: Any) -> Any:
-    return gmpy2.erfc(-z / gmpy2.sqrt(2)) / 2
+def dnorm(using: Arithmetic, x: Real, mean: Real = 0, sd: Real = 1) -> Real:
+    if sd <= 0:
+        raise Undefined("a standard deviation must be above 0")
+    root_of_pi = using.exp(using.lgamma(0.5))
+    return using.exp(-(((x - mean) / sd) ** 2) / 2) / (sd * using.sqrt(2) * root_of_pi)
 
 
-@_in_reals
-def pt(t: Any, freedom: Any) -> Any:
+def pt(using: Arithmetic, t: Real, freedom: Real) -> Real:
+    _check_freedom(freedom)
     total = freedom + t * t
-    tail = _beta_share(freedom / total, t * t / total, freedom / 2, mpfr(0.5)) / 2
+    tail = beta_share(using, freedom / total, t * t / total, freedom / 2, 0.5) / 2
     return tail if t < 0 else 1 - tail
 
 
-@_in_reals
-def pchisq(x: Any, freedom: Any) -> Any:
-    return _gamma_shares(x / 2, freedom / 2)[0]
+def pt_upper(using: Arithmetic, t: Real, freedom: Real) -> Real:
+    return pt(using, -t, freedom)
 
 
-@_in_reals
-def pchisq_upper(x: Any, freedom: Any) -> Any:
-    return _gamma_shares(x / 2, freedom / 2)[1]
+def pchisq(using: Arithmetic, x: Real, freedom: Real) -> Real:
+    _check_freedom(freedom)
+    return gamma_shares(using, x / 2, freedom / 2)[0]
 
 
-@_in_reals
-def pf(f: Any, top: Any, bottom: Any) -> Any:
+def pchisq_upper(using: Arithmetic, x: Real, freedom: Real) -> Real:
+    _check_freedom(freedom)
+    return gamma_shares(using, x / 2, freedom / 2)[1]
+
+
+def pf(using: Arithmetic, f: Real, top: Real, bottom: Real) -> Real:
+    _check_freedom(top, bottom)
     total = top * f + bottom
-    return _beta_share(top * f / total, bottom / total, top / 2, bottom / 2) if f > 0 else 0
+    return beta_share(using, top * f / total, bottom / total, top / 2, bottom / 2) if f > 0 else 0
 
 
-def pf_upper(f: Number, top: Number, bottom: Number) -> Number:
-    return pf(1 / f, bottom, top) if f > 0 else Number(1)
+def pf_upper(using: Arithmetic, f: Real, top: Real, bottom: Real) -> Real:
+    _check_freedom(top, bottom)
+    total = top * f + bottom
+    return beta_share(using, bottom / total, top * f / total, bottom / 2, top / 2) if f > 0 else 1
 
 
-@lru_cache(maxsize=1024)
-def _positive_quantile(cdf: Callable[..., Number], level: Number, *freedoms: Number) -> Number:
-    if not 0 < level < 1:
-        raise Undefined("a quantile needs a probability strictly between 0 and 1")
-    low, high = HALF, Number(2)
+def _bracket(using: Arithmetic, cdf: Callable[[Real], Real], level: Real) -> tuple[Real, Real]:
+    """Two positive points within 0.1% of each other, with the quantile between them."""
+    high = using.real(2)
     for _ in range(10):
-        if cdf(low, *freedoms) <= level <= cdf(high, *freedoms):
+        if cdf(1 / high) <= level <= cdf(high):
             break
-        low, high = low * low, high * high
+        high *= high
     else:
         raise Undefined("a quantile lies too far out in the tail")
+    low = 1 / high
     while high / low > 1.001:
-        middle = rational(REAL.sqrt(low * high))
-        low, high = (middle, high) if cdf(middle, *freedoms) < level else (low, middle)
-    # The secant method finishes what halving began.
-    low_miss = cdf(low, *freedoms) - level
+        middle = using.sqrt(low) * using.sqrt(high)
+        low, high = (middle, high) if cdf(middle) < level else (low, middle)
+    return low, high
+
+
+@lru_cache(maxsize=4096)
+def _positive_quantile(using: Arithmetic, law: Law, level: Real, *freedoms: Real) -> Real:
+    """By the secant method, which floats give a close start wherever they can."""
+    if not 0 < level < 1:
+        raise Undefined("a quantile needs a probability strictly between 0 and 1")
+
+    def cdf(point: Real) -> Real:
+        return law(using, point, *freedoms)
+
+    suits_floats = min(level, 1 - level) >= _LEAST_TAIL_FOR_FLOATS and max(freedoms, default=0) <= _LARGEST_FOR_FLOATS
+    if using is FLOATS and not suits_floats:
+        return float(precisely(lambda other, *rest: _positive_quantile(other, law, *rest), level, *freedoms))
+    if using is PRECISE and suits_floats and float(level) != 0.5:
+        last = mpfr(_positive_quantile(FLOATS, law, float(level), *map(float, freedoms)))
+        point = last * (1 + 1e-12)
+    else:
+        last, point = _bracket(using, cdf, level)
+    last_miss = cdf(last) - level
     for _ in range(12):
-        high_miss = cdf(high, *freedoms) - level
-        if high_miss == low_miss or abs(high - low) < high * 1e-50:
+        miss = cdf(point) - level
+        if miss == last_miss or abs(point - last) < point * using.accuracy**0.75:
             break
-        step = shortened(high_miss * (high - low) / (high_miss - low_miss))
-        low, low_miss, high = high, high_miss, high - step
-    return high
+        last, last_miss, point = point, miss, point - miss * (point - last) / (miss - last_miss)
+    return point
 
 
-def _symmetric_quantile(cdf: Callable[..., Number], level: Number, *freedoms: Number) -> Number:
-    if level == HALF:
-        return ZERO
-    size = _positive_quantile(cdf, max(level, 1 - level), *freedoms)
-    return size if level > HALF else -size
+def _symmetric_quantile(using: Arithmetic, law: Law, level: Real, *freedoms: Real) -> Real:
+    if level == 0.5:
+        return 0
+    size = _positive_quantile(using, law, max(level, 1 - level), *freedoms)
+    return size if level > 0.5 else -size
 
 
-def qnorm(level: Number) -> Number:
-    return _symmetric_quantile(pnorm, level)
+def qnorm(using: Arithmetic, level: Real, mean: Real = 0, sd: Real = 1) -> Real:
+    return mean + sd * _symmetric_quantile(using, pnorm, level)
 
 
-def qt(level: Number, freedom: Number) -> Number:
-    return _symmetric_quantile(pt, level, freedom)
+def qt(using: Arithmetic, level: Real, freedom: Real) -> Real:
+    return _symmetric_quantile(using, pt, level, freedom)
 
 
-def qchisq(level: Number, freedom: Number) -> Number:
-    return _positive_quantile(pchisq, level, freedom)
+def qchisq(using: Arithmetic, level: Real, freedom: Real) -> Real:
+    return _positive_quantile(using, pchisq, level, freedom)
 
 
-def qf(level: Number, top: Number, bottom: Number) -> Number:
-    return _positive_quantile(pf, level, top, bottom)
+def qf(using: Arithmetic, level: Real, top: Real, bottom: Real) -> Real:
+    return _positive_quantile(using, pf, level, top, bottom)

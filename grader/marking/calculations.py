@@ -162,7 +162,7 @@ def _operation(call: Call, has_columns: bool) -> Callable[..., Any]:
     function = FUNCTIONS[call.function]
     if function.gives != "entrywise":
         return _total if call.function == "sum" and has_columns else partial(_on_columns, function.apply)
-    exactly = partial(_by_trial, lambda *values: function.apply(*map(Number, values)))
+    exactly = partial(_by_trial, function.in_floats or (lambda *values: function.apply(*map(Number, values))))
     if call.function in QUANTILES:  # nobody rounds the level that they look up
         return lambda level, *others: exactly((level[0], 0), *others)
     is_square = call.function == "^" and call.arguments[1] == Num(Number(2))

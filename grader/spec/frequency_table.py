@@ -38,6 +38,9 @@ class FrequencyTable:
     def over_observations(self, formula: Expr) -> Expr:
         """`mean(x)` counts each value as often as it occurs. `sum(x)` may mean that or not, and is noted as a doubt."""
         node = formula.rebuilt(self.over_observations)
+        if isinstance(node, Call) and node.function == "quantile" and node.arguments:
+            terms, *others = node.arguments
+            return Call("quantile", (Call("rep", (terms, self.counts)), *others)) if self._is_of_values(terms) else node
         if not isinstance(node, Call) or node.function not in WEIGHTED or len(node.arguments) != 1:
             return node
         function, terms = node.function, node.arguments[0]
@@ -49,8 +52,11 @@ class FrequencyTable:
             return node
         if terms == self.values and function in _SOLVERS_OWN:  # so that answers to it follow through
             return Name(f"{self.method}.{_SOLVERS_OWN[function]}")
-        is_of_values = _data_behind(columns, self.working) == own
-        return parse(WEIGHTED[function]).bind({"a": terms, "f": self.counts}) if is_of_values else node
+        return parse(WEIGHTED[function]).bind({"a": terms, "f": self.counts}) if self._is_of_values(terms) else node
+
+    def _is_of_values(self, terms: Expr) -> bool:
+        behind = _data_behind(_columns(terms, self.working, self.meanings), self.working)
+        return behind == _columns(self.values, self.working, self.meanings)
 
 
 def _columns(formula: Expr, working: Working, meanings: Mapping[str, Expr] | None = None) -> set[str]:

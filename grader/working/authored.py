@@ -7,7 +7,8 @@ the key shows it and its rounding is allowed for.
 from collections.abc import Mapping
 from dataclasses import replace
 
-from grader.formula.functions import AREAS, QUANTILES
+from grader.formula.densities import written_out
+from grader.formula.functions import AREAS, MASSES, QUANTILES
 from grader.formula.latex import at_place, with_symbols
 from grader.formula.numbers import ONE, ZERO
 from grader.formula.parser import parse
@@ -43,6 +44,9 @@ class Authored:
             return self._entry(first, node.arguments[1])
         if node.function in AREAS:
             return self._area(node)
+        if node.function in MASSES and (by_hand := written_out(node)):
+            symbol = f"P(X = {self._latex(first)})"
+            return self._step(node, symbol, routes=(Route(by_hand),), table_decimals=4, low=Num(ZERO), high=Num(ONE))
         if node.function in QUANTILES:
             return self._critical_value(node)
         return node

@@ -7,6 +7,7 @@ from grader.formula.tree import Call, Expr, Name, Num
 from grader.working.graph import Working
 
 _ALWAYS_WHOLE = {"count", "tally", "floor", "ceil", "sign", "choose", "factorial", "and", "or", "not", "all", "any"}
+_ALWAYS_WHOLE |= {"qbinom", "qpois"}
 _KEEP_WHOLE = {"+", "-", "*", "neg", "abs", "sum", "prod", "min", "max", "pmin", "pmax", "list", "sort", "unique"}
 _KEEP_WHOLE |= {"index", "select", "cumsum", "seq", "rep", "if"}
 
