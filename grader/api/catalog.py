@@ -16,6 +16,8 @@ from grader.phrases import Phrases
 from grader.resources import PROBLEM_SETS, TEMPLATES
 from grader.solvers import SOLVERS, Example, SolveError, other_solvers
 
+_USUAL_VALUES = {"percent": "95", "significance": "5"}
+
 
 @dataclass(frozen=True)
 class ShippedProblem:
@@ -71,7 +73,7 @@ def _summary(example: Example) -> SolverSummary:
 def _without_values(label: str) -> str:
     before, mark, rest = label.partition("⟦")
     key, _, after = rest.partition("⟧")
-    return before + ("95" if key.endswith("percent") else "…") + _without_values(after) if mark else label
+    return before + _USUAL_VALUES.get(key.rpartition(".")[2], "…") + _without_values(after) if mark else label
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import Literal
 
 import gmpy2
 
-from grader.formula import counts, matrices, numbers, probability
+from grader.formula import counts, groups, matrices, numbers, probability
 from grader.formula.numbers import ONE, REAL, ZERO, Number, Undefined, rational
 from grader.formula.probability import Law, in_floats, precisely
 from grader.formula.sample_quantiles import quantile
@@ -262,6 +262,8 @@ FUNCTIONS: dict[str, Function] = {
     "ppois": _law(counts.ppois, 2, 2, r"P(\operatorname{Poisson}(#2) \le #1)", "ppois(k, mean): of k or fewer"),
     "qpois": _law(counts.qpois, 2, 2, r"\min\{j : P(\operatorname{Poisson}(#2) \le j) \ge #1\}",
                   "qpois(q, mean): the least k whose ppois is q or more"),
+    "group_sums": _on_columns(groups.group_sums, "column", 2),
+    "of_own_group": _on_columns(groups.of_own_group, "column", 2),
     "columns": Function(matrices.from_columns, range(1, _ANY), "matrix"),
     "transpose": _on_matrices(matrices.transposed, 1, r"{#1}^{\mathsf T}"),
     "times": _on_matrices(matrices.times, 2, r"#1\,#2"),

@@ -6,6 +6,7 @@ from grader.content import Equation, Prose, Table
 from grader.formula.kinds import did_you_mean
 from grader.solvers import estimation, regression
 from grader.solvers.distributions import BUILT_IN
+from grader.solvers.inference import anova, chisq, describe, proportion, ttest
 from grader.solvers.intervals import add_interval
 from grader.solvers.solver import Example, Solver, installed, load
 from grader.solvers.steps import Request, SolveError, Steps
@@ -55,6 +56,11 @@ SOLVERS = (
         ),
         hints={"given": "From summaries alone, write the estimator under define."},
     ),
+    describe.SOLVER,
+    ttest.SOLVER,
+    proportion.SOLVER,
+    chisq.SOLVER,
+    anova.SOLVER,
 )
 METHODS = tuple(method for solver in SOLVERS for method in solver.methods)
 

@@ -141,6 +141,12 @@ class Steps:
         """A condition on the data without which nothing is solved, whatever is asked."""
         self.working.conditions += self._conditions({test: cause})
 
+    def state(self, sentence: str, *names: str) -> None:
+        """The sheet says this if an answer rests on one of these steps."""
+        stated = self.working.conventions_of
+        for key in map(self.key, names):
+            stated[key] = f"{stated.get(key, '')} {self.say(sentence)}".strip()
+
     def add_level(self, level: Expr) -> None:
         """Adds `level` and `tail_end`, the area below a two-sided critical value, and the blank {level}."""
         self.add("level", level, r"1 - \alpha", exact=True, silent=True)
@@ -221,7 +227,7 @@ class Steps:
 
 def _workable(quantity: Quantity, known: set[str], given: set[str]) -> Quantity | None:
     """With only summaries at hand, another route may have to become the printed formula."""
-    formulas = [quantity.formula, *(route.formula for route in quantity.routes)]
+    formulas = [quantity.formula, *(route.formula for route in quantity.routes if not route.is_convention)]
     direct = [each for each in formulas if given and each.names <= given & known]
     chosen = next(iter(direct or (each for each in formulas if each.names <= known)), None)
     if chosen is None or chosen is quantity.formula:

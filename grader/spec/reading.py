@@ -10,6 +10,7 @@ from grader.formula.labels import levels_of, with_codes
 from grader.formula.parser import FormulaError, parse
 from grader.formula.tree import CONSTANTS, Expr
 from grader.formula.values import Kind
+from grader.spec.cells import with_cells
 from grader.spec.frequency_table import FrequencyTable
 from grader.spec.source import Fault, Place, Spot
 from grader.spec.template import Template, TemplateError
@@ -75,6 +76,7 @@ class Names:
         if not may_draw and (draws := tree.calls() & self.draws.keys()):
             raise FormulaError(f"{min(draws)} draws at random, which only entries under data may do")
         bound = with_codes(tree.bind(self.meanings), self.working.levels)
+        bound = with_cells(self.working, bound)
         return bound, kind_of(bound, {name: self.working.kind(name) for name in bound.names}, self.draws)
 
     def _advice(self, name: str) -> str:

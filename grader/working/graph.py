@@ -158,6 +158,8 @@ class Working:
     unknowns: dict[str, str] = field(default_factory=dict)  # the symbols of what Newton's method solves for
     # A text column holds the numbers 1, 2 … of its labels, which stand here in alphabetical order.
     levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # A two-way table is a column, row after row. This names the step that counts the entries of a row.
+    row_lengths: dict[str, str] = field(default_factory=dict)
     symbols: dict[str, str] = field(default_factory=dict)  # of data that do not go by their names
     free_formulas: dict[str, FreeFormula] = field(default_factory=dict)  # by the names that a spec may use
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
