@@ -18,6 +18,13 @@ def proofread(sample: Variant) -> list[str]:
     """Refuses text that cannot be printed, and returns advice on the rest."""
     if sample.problem.doubts:
         raise fault(sample.problem, " ".join(sample.problem.doubts))
+    if sample.out_of_reach:
+        raise fault(
+            sample.problem,
+            f"the text gives rounded results and not the data, and the key cannot work all of "
+            f"{', '.join(sample.out_of_reach)} from those results. Print the data too, print what the answers need, "
+            "or give each answer a value in terms of what is printed.",
+        )
     with in_time(sample.problem):
         _try_wording(sample)
         _try_formulas(sample)

@@ -5,7 +5,7 @@ A value travels with a bound on its error. If a slope is 4.2536 and may have bee
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from itertools import repeat
@@ -23,8 +23,6 @@ from grader.working.graph import Working
 
 Bounded = tuple[float, float]
 Rounder = Callable[[Bounded], Bounded]
-# Given its inputs, how results within it may be rounded, and the exact solution. A column is a list of Bounded.
-Calculation = Callable[[Sequence[Any], Rounder, Evaluation], Any]
 
 NO_VALUE = (ArithmeticError, ValueError, Undefined)
 LARGEST = 1e300  # no answer that can be typed is larger
@@ -39,6 +37,11 @@ class Rounding:
     within_step: Rounder
 
 
+# Given its inputs, how results within it may be rounded, and the exact solution. A column is a list of Bounded.
+Calculation = Callable[[Sequence[Any], Rounding, Evaluation], Any]
+NO_ROUNDING = Rounding(lambda number: number, lambda number: number)
+
+
 @cache
 def to_decimals(decimals: int) -> Rounding:
     """Nobody rounds a step away to zero, or cuts what they have not even written down to a digit or two."""
@@ -50,8 +53,9 @@ def to_digits(digits: int) -> Rounding:
     return Rounding(_rounder(math.inf, digits), _rounder(math.inf, digits))
 
 
-def unrounded(number: Bounded) -> Bounded:
-    return number
+def as_number(value: float) -> Number:
+    """Without the noise of floats, so that 400.00000000000006 is not rounded up."""
+    return Number(f"{value:.14g}")
 
 
 def as_bounded(value: Value) -> Any:
@@ -104,7 +108,7 @@ def _square(a: Bounded, _: Bounded) -> Bounded:
     return a[0] * a[0], (2 * abs(a[0]) + a[1]) * a[1]
 
 
-def _total(column: list[Bounded]) -> Bounded:
+def _total(column: Iterable[Bounded]) -> Bounded:
     values, errors = zip(*column, strict=True)
     return sum(values), sum(errors)
 
@@ -162,7 +166,7 @@ def _operation(call: Call, has_columns: bool) -> Callable[..., Any]:
     function = FUNCTIONS[call.function]
     if function.gives != "entrywise":
         return _total if call.function == "sum" and has_columns else partial(_on_columns, function.apply)
-    exactly = partial(_by_trial, function.in_floats or (lambda *values: function.apply(*map(Number, values))))
+    exactly = partial(_by_trial, function.in_floats or (lambda *values: function.apply(*map(as_number, values))))
     if call.function in QUANTILES:  # nobody rounds the level that they look up
         return lambda level, *others: exactly((level[0], 0), *others)
     is_square = call.function == "^" and call.arguments[1] == Num(Number(2))
@@ -173,35 +177,43 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
     """The result of every operation may be written down and rounded. The last is the step's own."""
     if isinstance(formula, Name):
         place = inputs.index(formula.id)
-        return lambda values, rounded, exact: values[place]
+        return lambda values, rounding, exact: values[place]
     if isinstance(formula, Num):
         constant = float(formula.value), 0.0
-        return lambda values, rounded, exact: constant
+        return lambda values, rounding, exact: constant
     assert isinstance(formula, Call)
     kinds = [working.kind_of(each) for each in formula.arguments]
     if "matrix" in kinds:
-        return lambda values, rounded, exact: rounded((float(formula.evaluate(exact)), 0.0))
+        return lambda values, rounding, exact: rounding.within_step((float(formula.evaluate(exact)), 0.0))
     operation = _operation(formula, "column" in kinds)
     is_rounded = is_within and formula.function not in ("neg", "abs")
     operands = [by_hand(working, each, inputs, formula.function not in QUANTILES) for each in formula.arguments]
 
-    def on_two_numbers(values: Sequence[Any], rounded: Rounder, exact: Evaluation) -> Bounded:
-        result: Bounded = operation(first(values, rounded, exact), second(values, rounded, exact))
-        return rounded(result) if is_rounded else result
+    def on_two_numbers(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Bounded:
+        result: Bounded = operation(first(values, rounding, exact), second(values, rounding, exact))
+        return rounding.within_step(result) if is_rounded else result
 
-    def on_entries(values: Sequence[Any], rounded: Rounder, exact: Evaluation) -> list[Bounded]:
-        found = [operand(values, rounded, exact) for operand in operands]
+    def on_entries(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> list[Bounded]:
+        found = [operand(values, rounding, exact) for operand in operands]
         results = map(operation, *[each if type(each) is list else repeat(each) for each in found])
-        return list(map(rounded, results) if is_rounded else results)
+        return list(map(rounding.within_step, results) if is_rounded else results)
 
-    def on_anything(values: Sequence[Any], rounded: Rounder, exact: Evaluation) -> Any:
-        result = operation(*[operand(values, rounded, exact) for operand in operands])
-        return rounded(result) if is_rounded and type(result) is tuple else result
+    def on_anything(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Any:
+        result = operation(*[operand(values, rounding, exact) for operand in operands])
+        return rounding.within_step(result) if is_rounded and type(result) is tuple else result
 
-    def one_branch(values: Sequence[Any], rounded: Rounder, exact: Evaluation) -> Any:
-        outcome, can_turn = operands[0](values, rounded, exact)
-        return (on_anything if can_turn else operands[1 if outcome else 2])(values, rounded, exact)
+    def one_branch(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Any:
+        outcome, can_turn = operands[0](values, rounding, exact)
+        return (on_anything if can_turn else operands[1 if outcome else 2])(values, rounding, exact)
 
+    def total(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Bounded:
+        """Worked terms are written down like steps."""
+        result = _total(map(rounding.of_step, terms(values, rounding, exact)))
+        return rounding.within_step(result) if is_rounded else result
+
+    if formula.function == "sum" and kinds == ["column"] and isinstance(formula.arguments[0], Call):
+        terms = by_hand(working, formula.arguments[0], inputs)
+        return total
     if "column" in kinds:
         return on_entries if FUNCTIONS[formula.function].gives == "entrywise" else on_anything
     if len(operands) == 2 and working.kind_of(formula) == "number":
@@ -210,17 +222,17 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
     return one_branch if formula.function == "if" else on_anything
 
 
-def from_table(places: Sequence[int], values: Sequence[Bounded], _: Rounder, __: Evaluation) -> Bounded:
+def from_table(grids: Sequence[Number], values: Sequence[Bounded], _: Rounding, __: Evaluation) -> Bounded:
     """The nearest entry. It has an error only where earlier rounding could lead to the next one."""
 
     def entry(value: float) -> Number:
-        return reduce(round_to, places, Number(f"{value:.13g}"))
+        return reduce(lambda number, grid: round_to(number / grid, 0) * grid, grids, as_number(value))
 
     return _by_trial(entry, values[0])
 
 
 def with_entries(
-    entries: Mapping[int, Bounded], values: Sequence[Any], rounded: Rounder, _: Evaluation
+    entries: Mapping[int, Bounded], values: Sequence[Any], rounding: Rounding, _: Evaluation
 ) -> list[Bounded]:
     """A column in which some entries are given."""
     return [entries.get(place, each) for place, each in enumerate(values[0])]
@@ -229,7 +241,7 @@ def with_entries(
 def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
     """Newton's method, or a sum over a long column: only the numbers that go in are rounded."""
 
-    def calculation(values: Sequence[Bounded], _: Rounder, exact: Evaluation) -> Bounded:
+    def calculation(values: Sequence[Bounded], _: Rounding, exact: Evaluation) -> Bounded:
         worked = formula
         if isinstance(formula, Root):  # the exact root is a good start, and floats need few digits
             worked = replace(formula, starts=(Num(exact.value(step)),), digits=13)

@@ -12,9 +12,10 @@ from itertools import chain, count, islice, product
 from math import prod
 from typing import Any, Self
 
+from grader.formula.numbers import unit
 from grader.formula.time_limit import check_time
 from grader.formula.tree import Expr, Name
-from grader.marking.calculations import LARGEST, NO_VALUE, as_bounded, from_table, unrounded, with_entries
+from grader.marking.calculations import LARGEST, NO_ROUNDING, NO_VALUE, as_bounded, from_table, with_entries
 from grader.marking.constants import LIMIT, MOST_COMBINATIONS, MOST_DETOURS
 from grader.marking.ways import Way, Ways
 from grader.working.graph import Quantity, Rank, Route
@@ -114,7 +115,7 @@ class Candidates:
             each.rules_out |= every - bit
 
     def _changed(self, start: Candidate, way: Way, rests_on: int) -> Candidate:
-        bounded = way.calculation([start.bounded], unrounded, self.exact)
+        bounded = way.calculation([start.bounded], NO_ROUNDING, self.exact)
         return replace(start, bounded=bounded, rests_on=start.rests_on | rests_on, sources=[(way, [start])])
 
     def _merge(self, found: dict[object, Candidate], new: Candidate) -> None:
@@ -153,7 +154,7 @@ class Candidates:
                 rules_out |= each.rules_out
             if (rests_on or with_exact) and not takes & rules_out and detours.bit_count() <= self.most_detours:
                 try:
-                    result = way.calculation([each.bounded for each in inputs], unrounded, self.exact)
+                    result = way.calculation([each.bounded for each in inputs], NO_ROUNDING, self.exact)
                 except NO_VALUE:
                     continue
                 if type(result) is list or abs(result[0]) < LARGEST:
@@ -199,7 +200,9 @@ def _on_itself(step: str, calculation: Any) -> Way:
 
 
 def _table_ways(quantity: Quantity) -> list[Way]:
-    """Tables differ by a decimal, and some round 1.645 once more, to 1.65."""
-    places = quantity.table_decimals or 0
-    roundings = [places], [places + 1], [places + 1, places]
-    return [_on_itself(quantity.name, partial(from_table, each)) for each in roundings]
+    """Tables differ by a decimal. Some round 1.645 once more, to 1.65, or give 2.575 between two rows."""
+    coarse = unit(quantity.table_decimals or 0)
+    grids = [[coarse], [coarse / 10], [coarse / 10, coarse]]
+    if "qnorm" in quantity.formula.calls():
+        grids.append([coarse / 2])
+    return [_on_itself(quantity.name, partial(from_table, each)) for each in grids]

@@ -8,6 +8,8 @@ LIMIT = Number(2, 100)
 
 # What a sheet may ask students to carry. Nobody works with fewer digits, and a calculator shows no more.
 FEWEST_DIGITS, MOST_DIGITS = 3, 10
+# Where even the key's own route needs more, as a parabola through years does, it is a job for software.
+SOFTWARE_DIGITS = 15
 
 # A wrong method this many limits from a range stays apart from it, however either is rounded.
 NEAR_LIMITS = 3

@@ -5,8 +5,17 @@ from dataclasses import replace
 
 from grader.formula.numbers import Number, round_to, unit
 from grader.formula.plain import plain, plain_markdown
+from grader.marking.calculations import as_number
 from grader.marking.candidates import Candidate, Candidates
-from grader.marking.constants import EARLY_SHARE, FEWEST_DIGITS, LIMIT, NEAR_LIMITS, POINT_SHARE, POINT_UNITS
+from grader.marking.constants import (
+    EARLY_SHARE,
+    FEWEST_DIGITS,
+    LIMIT,
+    MOST_DIGITS,
+    NEAR_LIMITS,
+    POINT_SHARE,
+    POINT_UNITS,
+)
 from grader.marking.early_rounding import RoundedEarly
 from grader.marking.follow import EarlierAnswers
 from grader.marking.judgement import Judgement
@@ -38,12 +47,17 @@ class NumberJudge:
             return Judgement.of(question, "correct")
         found = list(self._followed(question, answer, earlier))
         if isinstance(answer, Bound):
-            wrong = say("These are not the table levels that lie next to the p-value.")
+            if answer.low <= self._variant.answer(question) <= answer.high:
+                wrong = say("These are not the table levels that lie next to the p-value.")
+            else:
+                wrong = say("The p-value does not lie within these bounds.")
             return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
-        mistakes = list(self._mistakes(question, answer))
-        if mistakes or not self._variant.evaluation.allows(question.key, answer.value):
-            # A wrong method's result or a negative variance is never correct, even if right answers lead there.
-            found = [each for each in found if each.verdict != "correct"] + mistakes
+        is_possible = self._variant.evaluation.allows(question.key, answer.value)
+        # A wrong method's result or a negative variance is never correct, even if right answers lead there.
+        strict = Precision(MOST_DIGITS) if self._variant.carry is None else self._precision
+        if found and (not is_possible or any(self._mistakes(question, answer, strict))):
+            found = [each for each in found if each.verdict != "correct"]
+        found += self._mistakes(question, answer, self._precision)
         if any(target.is_coarse(answer, question.is_p_value) for target in right):
             note = say(
                 "The value is right, but has fewer than the {count} decimals that were asked for.", count=decimals
@@ -51,7 +65,10 @@ class NumberJudge:
             found.insert(0, Judgement.of(question, "imprecise", note))
         if not found and not question.tolerance:
             found += self._early_rounding(question, answer, earlier)
-        wrong = say("This is outside the accepted range.")
+        if is_possible:
+            wrong = say("This is outside the accepted range.")
+        else:
+            wrong = say("This quantity cannot have that value, so nothing can follow from it.")
         return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
 
     def _near(self, question: Question, answer: Answer, found: Sequence[Candidate]) -> Sequence[Candidate]:
@@ -64,9 +81,9 @@ class NumberJudge:
             each for each in found if abs(each.bounded[0] - value) <= 1.01 * (share * abs(each.bounded[0]) + last_place)
         ]
 
-    def _mistakes(self, question: Question, answer: Reading) -> Iterator[Judgement]:
+    def _mistakes(self, question: Question, answer: Reading, precision: Precision) -> Iterator[Judgement]:
         """Where two wrong methods fit, the nearer one is the likelier."""
-        ranges, precision = self._ranges, self._precision
+        ranges = self._ranges
         for method in sorted(ranges.wrong_methods(question), key=lambda each: abs(each.value - answer.value)):
             if method.value != self._variant.answer(question):
                 near = self._near(question, answer, ranges.candidates_by(method.mistake).of(method.key))
@@ -147,13 +164,13 @@ class NumberJudge:
                 return
 
     def _point(self, question: Question, found: Candidate, share: Number) -> Target:
-        centre = Number(f"{found.bounded[0]:.13g}")
+        centre = as_number(found.bounded[0])
         spread = min(share * abs(centre), POINT_UNITS * unit(self._variant.decimals(question)))
         return Target.around(centre, spread, self._variant, question)
 
     def _is_within_limit(self, question: Question, value: Number | float) -> bool:
         centre = self._variant.answer(question)
-        return bool(abs(value - centre) <= limit(centre, self._variant.decimals(question)))
+        return bool(abs(value - centre) <= limit(centre, self._variant, question))
 
     def _as_early_rounding(self, question: Question, rounded: RoundedEarly, found: Candidate) -> Judgement | None:
         """None where it stays in the range, which has spoken."""

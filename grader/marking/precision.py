@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 
-from grader.formula.numbers import Number, round_to
+from grader.formula.numbers import Number, magnitude, round_to, unit
 from grader.marking.candidates import LOOKED_UP, Given
-from grader.marking.constants import FEWEST_DIGITS, MOST_DIGITS, NEAR_LIMITS
+from grader.marking.constants import FEWEST_DIGITS, LIMIT, MOST_DIGITS, NEAR_LIMITS, SOFTWARE_DIGITS
 from grader.marking.ranges import Precision, Ranges, WrongMethod
 from grader.marking.targets import Target, limit
 from grader.spec.model import Question
+from grader.spec.variant import ENOUGH_DIGITS, Variant
 from grader.working.graph import Rank
 
 # A question's id, and a wrong method that cannot be told from its answer.
@@ -19,7 +20,7 @@ ROUNDING = "rounding"  # in the place of a method: honest rounding goes past the
 def unavoidable_clashes(ranges: Ranges) -> set[Clash]:
     """Those that are left however many digits are carried."""
     is_clear = not any(_clashes(ranges, Precision(0)))
-    return set() if is_clear else set(_clashes(ranges, Precision(MOST_DIGITS, Rank.PRINTED)))
+    return set() if is_clear else set(_clashes(ranges, Precision(SOFTWARE_DIGITS, Rank.PRINTED)))
 
 
 def required_carry(ranges: Ranges, unavoidable: Collection[Clash]) -> int:
@@ -33,12 +34,18 @@ def required_carry(ranges: Ranges, unavoidable: Collection[Clash]) -> int:
 
     if is_enough(0, Rank.SHORTCUT) and not _is_led_astray_by_answers(ranges):
         return 0
-    digits = range(FEWEST_DIGITS, MOST_DIGITS + 1)
-    for routes in (Rank.SHORTCUT, Rank.USUAL, Rank.PRINTED):
-        place = bisect_left(digits, True, key=lambda each: is_enough(each, routes))
-        if place < len(digits):
-            return digits[place]
-    return MOST_DIGITS
+    fewest = max(FEWEST_DIGITS, min(_digits_asked(ranges.variant), ENOUGH_DIGITS))
+    for routes, most in ((Rank.SHORTCUT, MOST_DIGITS), (Rank.USUAL, MOST_DIGITS), (Rank.PRINTED, SOFTWARE_DIGITS)):
+        digits = fewest + bisect_left(range(fewest, most + 1), True, key=lambda each: is_enough(each, routes))
+        if digits <= most:
+            break
+    return min(digits, SOFTWARE_DIGITS)
+
+
+def _digits_asked(variant: Variant) -> int:
+    """A sheet must not invite students to keep fewer digits than its answers have."""
+    numbers = [each for each in variant.problem.questions if each.kind == "number"]
+    return max((magnitude(variant.answer(each)) + 1 + variant.decimals(each) for each in numbers), default=0)
 
 
 def _is_led_astray_by_answers(ranges: Ranges) -> bool:
@@ -52,7 +59,7 @@ def _is_led_astray_by_answers(ranges: Ranges) -> bool:
                 digits = round_to(variant.answer(earlier), variant.decimals(earlier))
                 found = found.given(Given(variant.working.origin(earlier.key), digits, LOOKED_UP))
         if found is not ranges.candidates and not question.tolerance:
-            most = limit(centre, variant.decimals(question))
+            most = limit(centre, variant, question)
             if any(abs(each.bounded[0] - centre) > most for each in found.of(question.key)):
                 return True
     return False
@@ -73,7 +80,7 @@ def _clashes(ranges: Ranges, precision: Precision) -> Iterator[Clash]:
 
 
 def _is_near(target: Target, value: Number) -> bool:
-    reach = NEAR_LIMITS * limit(value, target.decimals)
+    reach = NEAR_LIMITS * max(LIMIT * abs(value), unit(target.decimals))
     return target.meets((value - reach, value + reach))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.formula.numbers import ZERO, Number, Undefined, round_to, unit
 from grader.formula.tree import Call, Num
-from grader.marking.calculations import FLOAT_NOISE, LARGEST, Rounding, to_decimals, to_digits
+from grader.marking.calculations import FLOAT_NOISE, LARGEST, Rounding, as_number, to_decimals, to_digits
 from grader.marking.candidates import LOOKED_UP, Candidate, Candidates, Given
 from grader.marking.rounding_bounds import RoundingBounds
 from grader.marking.targets import Target
@@ -89,12 +89,12 @@ class Ranges:
     ) -> Target:
         mistake = method.mistake if method and isinstance(method.mistake, Mistake) else None
         value, error = found.bounded if question.tolerance else self.bounds(question, precision, mistake).of(found)
-        if precision.carry:  # the last step may be rounded like any other
+        if precision.carry and not self.variant.is_whole(question):  # the last step may be rounded like any other
             value, error = to_digits(precision.carry).of_step((value, error))
-        if error or found.rests_on:
+        if error or (found.rests_on and not self.variant.is_whole(question)):
             error = min(error + abs(value) * FLOAT_NOISE, LARGEST)
         if found.rests_on:
-            return Target.around(Number(f"{value:.13g}"), Number(error), self.variant, question)
+            return Target.around(as_number(value), Number(error), self.variant, question)
         exact = method.value if method else self.variant.evaluation.value(found.step)
         return Target.around(exact, Number(error), self.variant, question, may_be_cut=True)
 

@@ -82,7 +82,7 @@ class RoundingBounds:
 
     def _worked(self, way: Way, inputs: Sequence[Any]) -> Any:
         try:
-            return way.calculation(inputs, self._rounding.within_step, self._exact)
+            return way.calculation(inputs, self._rounding, self._exact)
         except NO_VALUE:
             return None
 

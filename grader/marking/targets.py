@@ -1,18 +1,39 @@
 """One value, and the answers that count as it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
-from grader.formula.numbers import Number, ceil_to, cut_to, exact_decimals, fixed, floor_to, round_to, unit
+from grader.formula.functions import QUANTILES
+from grader.formula.numbers import ZERO, Number, ceil_to, cut_to, exact_decimals, fixed, floor_to, round_to, unit
+from grader.formula.tree import Call, Expr
 from grader.marking import constants
 from grader.marking.typed import Bound, Reading
 from grader.spec.model import Question
 from grader.spec.variant import Variant
+from grader.working.graph import Working
 
 Interval = tuple[Number, Number]
 
 
-def limit(centre: Number, decimals: int) -> Number:
-    return max(constants.LIMIT * abs(centre), unit(decimals))
+def limit(centre: Number, variant: Variant, question: Question) -> Number:
+    """An end of an interval is judged by its margin of error, since 2% of 750 would swallow 750 ± 0.2 whole."""
+    if variant.is_whole(question):
+        return ZERO
+    size, margin = abs(centre), _margin(variant.working, question.key)
+    if margin:
+        size = min(size, abs(margin.evaluate(variant.evaluation)))
+    return max(constants.LIMIT * size, unit(variant.decimals(question)))
+
+
+@lru_cache(maxsize=4096)
+def _margin(working: Working, key: str) -> Expr | None:
+    """The term that holds a critical value, where the answer is an estimate plus or minus such a term."""
+    step = working.quantities.get(working.origin(key))
+    if not step or not isinstance(step.formula, Call) or step.formula.function not in ("+", "-"):
+        return None
+    terms = step.formula.arguments
+    holds = [any(each.formula.calls() & set(QUANTILES) for each in working.steps_for(term.names)) for term in terms]
+    return terms[holds.index(True)] if holds.count(True) == 1 else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +44,7 @@ class Target:
     reached: Interval  # what is then typed, which may go beyond what is accepted
     low: Number
     high: Number
+    is_within_limit: bool = True  # of all that is reached
 
     @classmethod
     def around(
@@ -39,21 +61,17 @@ class Target:
         twice = spread + min(last_place, unit(decimals)) / 20
         least = min(centre - twice, round_to(centre - twice, decimals))
         greatest = max(centre + twice, round_to(centre + twice, decimals))
-        half, most = last_place / 2, limit(centre, decimals)
+        half, most = last_place / 2, limit(centre, variant, question)
         cut = cut_to(centre, decimals) if may_be_cut else centre
         low = max(min(least, centre - half, cut), centre - most)
         high = min(max(greatest, centre + half, cut), centre + most)
-        return cls(centre, spread, decimals, (least, greatest), low, high)
+        return cls(
+            centre, spread, decimals, (least, greatest), low, high, max(centre - least, greatest - centre) <= most
+        )
 
     @property
     def digits(self) -> Number:
         return round_to(self.centre, self.decimals)
-
-    @property
-    def is_within_limit(self) -> bool:
-        return bool(
-            max(self.centre - self.reached[0], self.reached[1] - self.centre) <= limit(self.centre, self.decimals)
-        )
 
     def meets(self, interval: Interval) -> bool:
         return bool(self.low <= interval[1] and interval[0] <= self.high)

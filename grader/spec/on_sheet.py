@@ -63,6 +63,16 @@ class OnSheet:
             Evaluation(found, data | {shown_name(name): each for name, each in shown.items()}) if found else from_data
         )
 
+    def out_of_reach(self, solution: Evaluation) -> list[str]:
+        """The questions whose key needs drawn columns, on a sheet that gives rounded results in their place."""
+        working, entries = solution.working, self._problem.recipe.by_name
+        if not self.rounded or working is not self._source.working:
+            return []
+        drawn = (name for name, kind in working.data.items() if kind == "column" and name in entries)
+        hidden = {name for name in drawn if entries[name].is_random and self._is_hidden(name)}
+        numbers = [each for each in self._problem.questions if each.kind == "number"]
+        return [each.id for each in numbers if any(hidden & s.formula.names for s in working.steps_for([each.key]))]
+
     def _closest(self, value: Value) -> Value:
         """Where a value is printed twice, the closer one counts. A column counts only if all of it is printed."""
         shown = [min(self._as_shown(each), key=lambda it: abs(it - each), default=None) for each in entries(value)]

@@ -14,7 +14,7 @@ from grader.working.graph import Working
 from grader.working.whole import whole_if
 
 DEFAULT_DECIMALS, P_VALUE_DECIMALS, _MOST_DECIMALS = 3, 4, 30
-_ENOUGH_DIGITS = 6  # by default, a large answer is asked to no more significant digits than software prints
+ENOUGH_DIGITS = 6  # by default, a large answer is asked to no more significant digits than software prints
 
 
 def as_json(data: Mapping[str, Value]) -> str:
@@ -57,6 +57,10 @@ class Variant:
         """Steps that could be worked out, and that the sheet also shows rounded, with those values."""
         return [(name, value) for name, value in self._on_sheet.rounded if name not in self.working.never_rounded]
 
+    @property
+    def out_of_reach(self) -> list[str]:
+        return self._on_sheet.out_of_reach(self.evaluation)
+
     def check(self) -> None:
         """Raises Undefined unless the data meet `require` and every question has an answer."""
         self.source.require(self.problem.working.conditions)
@@ -89,7 +93,7 @@ class Variant:
         if self.is_whole(question):
             return 0
         answer = self.answer(question)
-        fewer = max(0, _ENOUGH_DIGITS - 1 - magnitude(answer))
+        fewer = max(0, ENOUGH_DIGITS - 1 - magnitude(answer))
         return min(decimals_for(answer, DEFAULT_DECIMALS), fewer, _MOST_DECIMALS)
 
     def is_whole(self, question: Question) -> bool:
@@ -115,7 +119,7 @@ class Variant:
         asked = unit(self.decimals(question))
         if question.decimals is not None:
             return asked
-        return max(asked, unit(_ENOUGH_DIGITS - 1 - magnitude(self.answer(question))))
+        return max(asked, unit(ENOUGH_DIGITS - 1 - magnitude(self.answer(question))))
 
     def key_text(self, question: Question) -> str:
         """The answer as a student would type it. A manual question has none."""

@@ -3,12 +3,16 @@
 If a sheet gives a slope and its standard error and no data, those two become data, and t is worked from them.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from grader.formula.tree import Call, Expr, Name
+from grader.formula.numbers import Number
+from grader.formula.tree import Call, Expr, Name, Num
 from grader.working.graph import Quantity, Route, Working
+
+_OPPOSITES = {"+": "-", "-": "+", "*": "/", "/": "*"}
+_TWO = Num(Number(2))
 
 
 def shown_name(step: str) -> str:
@@ -23,7 +27,7 @@ def from_sheet(
     found = Working(dict(working.data), unknowns=working.unknowns, levels=working.levels)
     known = working.data.keys() - hidden
     waiting = dict(working.quantities)
-    while ready := _next_step(waiting.values(), known, shown):
+    while ready := _next_step(waiting.values(), known, shown) or _solved_for(working, waiting, known):
         if ready.formula == Name(shown_name(ready.name)):
             found.data[shown_name(ready.name)] = ready.kind
             found.symbols[shown_name(ready.name)] = ready.symbol
@@ -60,6 +64,38 @@ def _next_step(waiting: Collection[Quantity], known: set[str], shown: frozenset[
                 routes = (Route(step.formula), *others)
                 return replace(step, formula=route.formula, routes=routes, why="", derivations=())
     return None
+
+
+def _solved_for(working: Working, waiting: Mapping[str, Quantity], known: set[str]) -> Quantity | None:
+    """A step that is found by turning round the formula of one that is shown: se = b / t."""
+    equations: list[tuple[Expr, Expr]] = [
+        (step.formula, Name(name)) for name, step in working.quantities.items() if name in known
+    ]
+    # The ends of an interval give its middle.
+    ends = {formula: end for formula, end in equations if isinstance(formula, Call)}
+    for call, low in ends.items():
+        if call.function == "-" and (high := ends.get(Call("+", call.arguments))):
+            equations.append((call.arguments[0], Call("/", (Call("+", (low, high)), _TWO))))
+    for formula, value in equations:
+        for name, solution in _turned_round(formula, value, known):
+            if name in waiting and waiting[name].kind == "number":
+                return replace(waiting[name], formula=solution, routes=(), why="", derivations=())
+    return None
+
+
+def _turned_round(formula: Expr, value: Expr, known: set[str]) -> Iterator[tuple[str, Expr]]:
+    """The one unknown name in `formula = value`, with what it equals."""
+    if isinstance(formula, Name):
+        yield formula.id, value
+    elif isinstance(formula, Call) and formula.function == "sqrt":
+        yield from _turned_round(formula.arguments[0], Call("^", (value, _TWO)), known)
+    elif isinstance(formula, Call) and formula.function in _OPPOSITES:
+        sign, (left, right) = formula.function, formula.arguments
+        if right.names <= known:
+            yield from _turned_round(left, Call(_OPPOSITES[sign], (value, right)), known)
+        elif left.names <= known:
+            solution = Call(sign, (left, value)) if sign in "-/" else Call(_OPPOSITES[sign], (value, left))
+            yield from _turned_round(right, solution, known)
 
 
 def _read(formula: Expr) -> frozenset[str]:

@@ -125,7 +125,7 @@ def test_wrong_degrees_of_freedom_are_told_apart_in_a_large_sample():
 
 def test_an_answer_asked_to_few_decimals_makes_the_sheet_ask_for_more():
     problem = "{data: {a: 10, b: 7}, define: {c: a / b, d: 3 * c}, ask: [{id: c, decimals: %d}, d]}"
-    assert (variant_of(problem % 3).carry, variant_of(problem % 0).carry) == (0, 3)
+    assert (variant_of(problem % 3).carry, variant_of(problem % 0).carry) == (0, 4)
 
 
 @pytest.mark.parametrize(
@@ -159,6 +159,8 @@ def test_a_count_is_exact_and_a_large_answer_needs_six_digits():
         ("{{ b1 | round(1) }}, {{ se_b1 | round(2) }}", "t_b1", round(FIT.slope, 1) / round(FIT.stderr, 2)),
         ("{{ round(ssr) }}, {{ round(sse) }}", "r2", round(SYY - SSE) / (round(SYY - SSE) + round(SSE))),
         ("{{ 100 * r2 | round }}% of {{ sst | round }}", "sse", (1 - round(FIT.rvalue**2, 2)) * round(SYY)),
+        ("{{ b1 | round(1) }}, {{ t_b1 | round }}", "se_b1", round(FIT.slope, 1) / round(FIT.slope / FIT.stderr)),
+        ("{{ b1_low | round(1) }} to {{ b1_high | round(1) }}", "se_b1", (2.5 - 1.9) / 2 / stats.t.ppf(0.975, 5)),
         ("{{ table(x, y) }} {{ b1 | round(1) }}, {{ se_b1 | round(2) }}", "t_b1", FIT.slope / FIT.stderr),
     ],
 )
@@ -248,3 +250,34 @@ def test_answers_beyond_floats_are_issued_and_marked(value):
     problem = {"data": {"a": 1}, "define": {"b": value}, "ask": [{"id": "q", "value": "a * b / b + ln(b)"}, "b"]}
     variant = variant_of(problem)
     assert verdicts(problem, q=variant.key_text(variant.problem.questions[0]), b="5") == ["correct", "wrong"]
+
+
+def test_a_problem_whose_printed_results_do_not_give_the_answer_is_refused(tmp_path):
+    problem = {
+        "text": "The slope is {{ b1 | round(1) }}.",
+        "data": {"x": "seq(1, 6)", "y": "round(normal(x, 1), 2)"},
+        "solve": {"ols": "y ~ x"},
+        "ask": ["b0"],
+    }
+    assert "cannot work all of b0 from those results" in run("check", write_spec(tmp_path, problem), status=1)
+
+
+def test_an_end_of_an_interval_is_judged_by_its_margin():
+    x = [749.81, 750.22, 750.05, 749.63, 750.31, 749.94, 750.12, 749.78, 750.02]
+    problem = {"data": {"x": x}, "ask": [{"id": "low", "value": "mean(x) - qt(0.975, 8) * sd(x) / 3"}]}
+    ends = [f"{statistics.mean(x) - each * statistics.stdev(x) / 3:.3f}" for each in (2.306, 2.31, 1.96, 2.447)]
+    assert [verdicts(problem, low=each)[0] for each in ends] == ["correct", "correct", "wrong", "wrong"]
+
+
+def test_a_sample_size_is_one_of_the_whole_numbers_that_tables_give():
+    poll = "{data: {e: 0.03}, ask: [{id: n, value: ceil(qnorm(0.975)^2 / 4 / e^2)}]}"
+    assert [verdicts(poll, n=each)[0] for each in ("1068", "1067", "1067.11")] == ["correct", "wrong", "wrong"]
+    finer = "{data: {e: 0.016}, ask: [{id: n, value: ceil(qnorm(0.995)^2 * 0.2475 / e^2)}]}"
+    for z in (2.575, 2.576, 2.58):
+        assert verdicts(finer, n=str(math.ceil(z**2 * 0.2475 / 0.016**2))) == ["correct"]
+
+
+def test_the_terms_of_a_sum_may_be_rounded_to_the_asked_decimals():
+    problem = """{data: {o: [90, 35, 28, 13]}, decimals: 2,
+        define: {e: 'sum(o) * [9, 3, 3, 1] / 16', chi2: sum((o - e)^2 / e)}, ask: [chi2]}"""
+    assert verdicts(problem, chi2=f"{0.12 + 0.48 + 0.31 + 0.66:.2f}") == ["correct"]
