@@ -1,5 +1,7 @@
 """`log` and `undo`."""
 
+from dataclasses import replace
+
 from grader.api.opening import StrPath, open_assignment
 from grader.api.publishing import publish
 from grader.api.result_files import write_results
@@ -38,4 +40,5 @@ def undo(
         undone, last = assignment.store.get(Change, number), assignment.store.highest(Change, "number")
         assert undone
         assignment.note(f"Change {number} ({undone.what}) is undone. {assignment.command('undo', last)} restores it.")
-        return write_results(assignment, intake, pool, pdf)
+        grades = write_results(assignment, intake, pool, pdf)
+        return replace(grades, changes=ledger.log(assignment)[-1].effects)  # also the scores that come back

@@ -61,6 +61,8 @@ def grade(
         )
     if files or grades.intake.recorded or grades.intake.held:
         _say_intake(grades.intake)
+    if files and grades.intake.held > 1 and not dry_run:
+        say(f"If that was the wrong file, {command('undo', folder)} takes it out again.")
     _say_results(grades, dry_run)
 
 

@@ -51,12 +51,16 @@ class FormReading:
         self.number = min(self.tables, default=highest + 1)
         for row in rest:
             self._record_changed(replace(row, table=self.number))
-        gone = [
-            event[0]
-            for first, event in self._events.items()
-            if first not in self._taken and event[0].table in self.tables and event[0].state == "counted"
-        ]
-        if gone and len(gone) < len(self._taken):
+        self._account_for_missing_rows()
+
+    def _account_for_missing_rows(self) -> None:
+        """What happened stays so. But to delete a held row from the export is a way to mend it."""
+        lacking = [each[0] for first, each in self._events.items() if first not in self._taken]
+        lacking = [each for each in lacking if each.table in self.tables and each.state in ("counted", "held")]
+        if len(lacking) > len(self._taken):
+            return  # only a part of the export
+        self._recorder.retire(each for each in lacking if each.state == "held" and each.path == self._path)
+        if gone := [each for each in lacking if each.state == "counted"]:
             assignment = self._recorder.assignment
             assignment.note(
                 f"{len(gone):,} row(s) of an earlier export are not in this one, and still count, such as "
@@ -85,9 +89,11 @@ class FormReading:
     def _is_repeated(self, row: Received) -> bool:
         cells = filled(row.answers)
         for event in self._candidates(row):
+            if self._key(event[0].identity) != self._key(row.identity):
+                continue
             stages = [filled(merged(event[: end + 1])) for end in range(len(event))]
             stages = [{label: text for label, text in each.items() if label in row.answers} for each in stages]
-            if self._key(event[0].identity) == self._key(row.identity) and cells in stages:
+            if cells in stages:
                 self._repeat(event, row, is_outdated=cells != stages[-1] or event[0].state == "replaced")
                 for entry in event if row.time and not event[0].time else ():
                     self._entries.update(replace(entry, time=row.time, stated=row.stated))
@@ -137,8 +143,10 @@ class FormReading:
 
     def _is_mended_id(self, event: _Event, row: Received) -> bool:
         cells, first = filled(row.answers), event[0]
-        if filled(merged(event)) != cells:
-            return False
+        old = filled(merged(event))
+        if old != cells:  # a cell may have been mended along with the id
+            is_same_second = bool(row.stated and row.stated.second) and self._is_same_export(event)
+            return is_same_second and 2 * len(old.items() & cells.items()) > len(old)
         # Where everyone has the same data, two students of two sections may send right answers in one minute.
         is_suspect = first.state != "counted" or not self._recorder.matcher.keys.are_mostly_right(cells, first.student)
         return is_suspect or first.table in self.tables

@@ -77,6 +77,7 @@ class FileRecorder:
         same = [each for each in held if _are_alike(each.answers, changed) and not _was_disputed(each, doubt)]
         self.retire(each for each in held if each not in same[:1])
         if changed and not same:
+            row = replace(row, time=row.time or next((each.time for each in held), None))
             self.matcher.placed(replace(row, answers=changed, corrects=tuple(each.number for each in counted)), doubt)
         elif any(row.answers.values()):
             self.repeated += 1

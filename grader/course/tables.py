@@ -21,7 +21,7 @@ class _Known:
     rows: dict[str, list[Received]] = field(default_factory=lambda: defaultdict(list))
     paths: set[str] = field(default_factory=set)
     copies: list[dict[str, Answers]] = field(default_factory=list)  # each version that was read, oldest first
-    moved: set[str] = field(default_factory=set)  # rows whose answers the file has under someone else
+    moved: dict[str, str] = field(default_factory=dict)  # whom the file gives a row's answers to instead
 
     def cells(self, key: str, columns: Collection[str]) -> Answers:
         stated = merged(sorted(self.rows[key], key=lambda each: each.state == "counted"))
@@ -67,7 +67,7 @@ class TableReading:
         the table lay: one cell that it keeps, or that it is the table with one cell changed or with some emptied.
         """
         old = {key: self._telling_cells(table, key) for key in table.rows}
-        table.moved = {key for key, cells in old.items() if cells and self._has_moved(table, key, cells)}
+        table.moved = {key: to for key, cells in old.items() if cells and (to := self._moved_to(table, key, cells))}
         kept = sum(
             len(cells) if key in table.moved else len(cells.items() & self._cells.get(key, {}).items())
             for key, cells in old.items()
@@ -99,22 +99,22 @@ class TableReading:
     def _is_within(self, table: _Known) -> bool:
         return all(cells.items() <= self._cells_of(table, key).items() for key, cells in self._cells.items())
 
-    def _has_moved(self, table: _Known, key: str, cells: Answers) -> bool:
+    def _moved_to(self, table: _Known, key: str, cells: Answers) -> str | None:
         if cells.items() <= self._cells.get(key, {}).items():
-            return False
+            return None
         takers = [
             other
             for other in min((self._holders.get(pair, []) for pair in cells.items()), key=len)
             if cells.items() <= self._cells[other].items() and not cells.items() <= self._cells_of(table, other).items()
         ]
         if not takers or key.startswith("?") or (self._path in table.paths and key in self._rows):
-            return bool(takers)
+            return next(iter(takers), None)
         # Where everyone has the same data, right answers are alike without having moved.
         keys = self._matcher.keys
         if keys.are_mostly_right(cells, key):
-            return False
-        students = [each for each in takers if not each.startswith("?")]
-        return len(cells) > 1 or any(fitting(cells, keys.as_evidence(each)) for each in students)
+            return None
+        fit = [each for each in takers if not each.startswith("?") and fitting(cells, keys.as_evidence(each))]
+        return next(iter(fit or (takers if len(cells) > 1 else ())), None)
 
     def record(self, doubt: str) -> None:
         """`doubt` is a reason to hold every new row."""
@@ -131,10 +131,11 @@ class TableReading:
                         recorder.entries.update(replace(entry, table=self.number)) if is_other else entry
                     )
         copy = self._store.get(TableCopy, self.number, self._path)
+        times = {to: table.rows[key][-1].time for table in self.versions for key, to in table.moved.items()}
         outdated = None if copy else self._earlier_version()
         for key, rows in self._rows.items():
             versions = sorted(earlier.get(key, []), key=lambda each: each.number)
-            rows = [replace(row, table=self.number) for row in rows]
+            rows = [replace(row, table=self.number, time=row.time or times.get(key)) for row in rows]
             if disagree(rows):
                 self._record_disputed(versions, rows)
             elif key not in self._unreadable:

@@ -205,6 +205,25 @@ def test_neither_a_correction_nor_typing_it_again_makes_late_work_punctual(cours
     assert points(course) == ["2.25", "2.25", ""]
 
 
+@pytest.mark.parametrize("row", ["s1", "s22"])
+def test_a_late_row_is_still_late_when_it_has_been_moved_or_mended(course, row):
+    course.build(**DUE)
+    key = course.key["s2"]
+    course.grade({row: key | {"p.b0": "999"}}, "--received", "2027-01-16 09:00")
+    course.grade({row: key})
+    course.grade({"s2": key})
+    assert scores(course) == [MISSING, ("2.25", "complete"), MISSING]
+
+
+@pytest.mark.parametrize("mended", [[], ["s2"]])
+def test_a_held_row_can_be_deleted_or_mended_in_two_places(course, mended):
+    course.build()
+    first = ("10 10:00:07", "s1", course.key["s1"])
+    form(course, first, ("10 11:00:07", "s1", course.key["s2"] | {"p.b0": "999"}))
+    form(course, first, *(("10 11:00:07", each, course.key[each]) for each in mended))
+    assert (scores(course), review(course)) == ([FULL, FULL if mended else MISSING, MISSING], [])
+
+
 def test_a_deadline_that_is_added_later_asks_about_doubtful_times(course):
     course.build()
     table = write_csv(course.home / "form.csv", [HEADER, ["02/01/2027 10:00", "s1", *course.key["s1"].values()]])

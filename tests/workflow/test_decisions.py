@@ -133,8 +133,10 @@ def test_undoing_a_make_up_brings_back_the_sheet_and_the_score(course):
     key, sheet = course.key, pdf_text(course.out / "sheets" / "s1.pdf")
     course.grade(key)
     run("makeup", course.out, "s1")
+    assert "no score -> 3" in run("undo", course.out)
+    run("undo", course.out)
     course.grade({"s1": course.key["s1"]}, name="makeup.csv")
-    run("undo", course.out, 3)
+    run("undo", course.out, 5)
     assert (course.key, pdf_text(course.out / "sheets" / "s1.pdf")) == (key, sheet)
     assert (scores(course)[0], "withdrawn" in review(course)[0]["reason"]) == (("3", "incomplete"), True)
 

@@ -28,7 +28,7 @@ _BOOKKEEPING = re.compile(
     "|durationinseconds|finished|locationlatitude|locationlongitude|distributionchannel|userlanguage"
 )
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_RESULTS = "this is a table of results, not of answers"
+_RESULTS = "this is a table of results, not of answers. A review file is applied only where you name the file itself"
 _SAMPLE = 200  # rows
 _SPLIT_NUMBER = re.compile(r"(?:^|\0)[-+−]?\d+\0\d+(?:\0|$)")
 
