@@ -99,6 +99,7 @@ def main():
     timed(f"among {large}, one `override`", [*GRADER, "override", marked, "20270001", "1a", "0.5"], 1, 8)
     late = write("late.csv", [["student_id", "1a", "1b"], ["20270002", "1.5", "2.5"]])
     timed(f"among {large}, one late submission", [*GRADER, "grade", marked, late, "--no-pdf"], 1, 8)
+    timed(f"among {medium} with feedback, one `override`", [*GRADER, "override", printed, "20270001", "1a", "0.5"], 1)
     if SCALE > 1:
         return
     build_and_grade("baseline", HOMEWORK, 20, True)

@@ -147,9 +147,13 @@ class FormReading:
         if old != cells:  # a cell may have been mended along with the id
             is_same_second = bool(row.stated and row.stated.second) and self._is_same_export(event)
             return is_same_second and 2 * len(old.items() & cells.items()) > len(old)
-        # Where everyone has the same data, two students of two sections may send right answers in one minute.
-        is_suspect = first.state != "counted" or not self._recorder.matcher.keys.are_mostly_right(cells, first.student)
-        return is_suspect or first.table in self.tables
+        # Two students of two sections may send the same answers in one minute.
+        if first.state != "counted" or first.table in self.tables:
+            return True
+        keys, student = self._recorder.matcher.keys, self._key(row.identity)
+        if first.path == self._path and row.stated and row.stated.second:
+            return not keys.are_mostly_right(cells, first.student)
+        return not student.startswith("?") and keys.fit_better(cells, student, than=first.student)
 
     def _doubt_about_time(self, row: Received) -> str:
         deadline = self._recorder.assignment.layout.spec.deadline

@@ -85,7 +85,10 @@ class Keys:
         key = self.as_evidence(student)
         return 2 * len(fitting(answers, key)) > sum(1 for label, text in answers.items() if text and key.get(label))
 
-    def better_fit(self, answers: Mapping[str, str], student: str) -> str | None:
+    def fit_better(self, answers: Mapping[str, str], student: str, than: str) -> bool:
+        return len(fitting(answers, self.as_evidence(student))) > len(fitting(answers, self.as_evidence(than)))
+
+    def likelier_owner(self, answers: Mapping[str, str], student: str) -> str | None:
         """A classmate whose key fits most of these numbers, and at least two that the student's own does not."""
         key = self.as_evidence(student)
         numbers = {
@@ -110,8 +113,12 @@ class Keys:
     def _holders(self) -> dict[str, dict[int, dict[float, list[str]]]]:
         """Students by label, by their key's decimals and by its value."""
         holders: dict[str, dict[int, dict[float, list[str]]]] = defaultdict(lambda: defaultdict(dict))
+        layout = self._assignment.layout
+        numeric = {layout.labels[each.name] for each in layout.questions if each.kind == "number"}
+        # These only suggest whom to look at, so the keys need not be checked for being current.
+        cached = {each.student: each.answers for each in self._assignment.store.all(CachedKey)}
         for student in self._assignment.handouts:
-            for label, text in self.as_evidence(student).items():
-                if (value := as_decimal(text)) is not None:
+            for label, text in (cached.get(student) or self.as_evidence(student)).items():
+                if label in numeric and (value := as_decimal(text)) is not None:
                     holders[label][_decimals(text)].setdefault(float(value), []).append(student)
         return holders

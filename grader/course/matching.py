@@ -144,7 +144,7 @@ class SubmissionMatcher:
         return ""
 
     def _surprise(self, entry: Received, harm: Harm | None) -> str:
-        if classmate := self.keys.better_fit(entry.answers, entry.student):
+        if classmate := self.keys.likelier_owner(entry.answers, entry.student):
             self._entries.concerns.append(Concern(classmate, entry.number))
             title = self._assignment.handout(classmate).student.title
             return f"its answers fit the key of {title} better than this student's own, {_UNPROVEN}"

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.course.cells import filled, respelled
-from grader.course.keys import fitting
 from grader.course.matching import SubmissionMatcher, merged
 from grader.course.rows import DISPUTED, FileRecorder, disagree, joined, without_blanks
 from grader.store.records import Answers, Received, TableCopy
 
 Rows = Mapping[str, Sequence[Received]]  # by whose they say they are
+_FAR_SMALLER = 20  # such a file, as one late row beside a class's table, is not worth comparing cell by cell
 
 
 @dataclass
@@ -66,8 +66,13 @@ class TableReading:
         Two sections, or two markers' copies of the template, share no cells. Little is needed of a file that lies where
         the table lay: one cell that it keeps, or that it is the table with one cell changed or with some emptied.
         """
+        sizes = [sum(len(cells.keys() & self._columns) for cells in copy.values()) for copy in table.copies]
+        if self._path not in table.paths and len(self._pairs) * _FAR_SMALLER < min(sizes, default=0):
+            return False
         old = {key: self._telling_cells(table, key) for key in table.rows}
-        table.moved = {key: to for key, cells in old.items() if cells and (to := self._moved_to(table, key, cells))}
+        shares_cells = any(cells.items() & self._cells.get(key, {}).items() for key, cells in old.items())
+        moves = {key: self._moved_to(table, key, cells, shares_cells) for key, cells in old.items() if cells}
+        table.moved = {key: to for key, to in moves.items() if to}
         kept = sum(
             len(cells) if key in table.moved else len(cells.items() & self._cells.get(key, {}).items())
             for key, cells in old.items()
@@ -99,7 +104,7 @@ class TableReading:
     def _is_within(self, table: _Known) -> bool:
         return all(cells.items() <= self._cells_of(table, key).items() for key, cells in self._cells.items())
 
-    def _moved_to(self, table: _Known, key: str, cells: Answers) -> str | None:
+    def _moved_to(self, table: _Known, key: str, cells: Answers, shares_cells: bool) -> str | None:
         if cells.items() <= self._cells.get(key, {}).items():
             return None
         takers = [
@@ -109,12 +114,11 @@ class TableReading:
         ]
         if not takers or key.startswith("?") or (self._path in table.paths and key in self._rows):
             return next(iter(takers), None)
-        # Where everyone has the same data, right answers are alike without having moved.
+        # Two students' answers may be alike without having moved: the same data, the same slip, or a copy.
         keys = self._matcher.keys
-        if keys.are_mostly_right(cells, key):
-            return None
-        fit = [each for each in takers if not each.startswith("?") and fitting(cells, keys.as_evidence(each))]
-        return next(iter(fit or (takers if len(cells) > 1 else ())), None)
+        owners = [each for each in takers if not each.startswith("?") and keys.fit_better(cells, each, than=key)]
+        is_plausible = shares_cells and len(cells) > 1 and not keys.are_mostly_right(cells, key)
+        return next(iter(owners or (takers if is_plausible else ())), None)
 
     def record(self, doubt: str) -> None:
         """`doubt` is a reason to hold every new row."""

@@ -22,8 +22,8 @@ def as_points(amount: Number | Decimal | int) -> Decimal:
 
 
 def written_points(amount: Number) -> str:
-    """`0.5`, but `1/6`, which no decimal is."""
-    return str(amount if exact_decimals(amount, _POINT_DECIMALS) is None else as_points(amount))
+    """`0.5`, but `1/6`, which no decimal is. Above one, a fraction is harder to read than its rounding."""
+    return str(amount if amount < 1 and exact_decimals(amount, _POINT_DECIMALS) is None else as_points(amount))
 
 
 @dataclass(frozen=True, slots=True)

@@ -118,6 +118,16 @@ def test_two_sections_files_with_one_name_are_two_tables(course, problem):
     assert scores(course) == [FULL] * 4
 
 
+@pytest.mark.parametrize("name", ["answers.csv", "other.csv"])
+def test_two_students_with_the_same_wrong_answers_both_keep_them(course, name):
+    course.build(students=4)
+    course.grade({"s1": wrong(1)})
+    course.grade({"s2": wrong(1)}, name=name)
+    form(course, ("10 10:00:07", "s3", wrong(1)))
+    form(course, ("10 10:00:07", "s4", wrong(1)), name="section B.csv")
+    assert scores(course) == [("0", "complete")] * 4
+
+
 def test_two_copies_of_one_table_do_not_wipe_each_others_rows(course):
     course.build(students=4)
     key = course.key
