@@ -11,6 +11,8 @@ from grader.marking.typed import read_answer
 from grader.spec.model import Spec
 from grader.store.records import Received
 
+_EVER = datetime.min.replace(tzinfo=UTC)
+
 
 @dataclass(frozen=True, slots=True)
 class Answer:
@@ -89,7 +91,7 @@ def states(spec: Spec, submissions: Sequence[Sheet], labels: Sequence[str]) -> I
 
 def _in_order(counted: Sequence[Received]) -> list[Received]:
     """By their times. One without a time comes straight after all that was recorded before it."""
-    keyed, latest = [], datetime.min.replace(tzinfo=UTC)
+    keyed, latest = [], _EVER
     for each in counted:
         time = each.time or latest
         latest = max(latest, time)
@@ -119,9 +121,9 @@ def _days_of_unread_file(spec: Spec, case: Case, typed: Received) -> int:
     if typed.time or typed.identity.is_account:
         return 0
     work = [each for each in case.received if each.state == "counted" and each.answers]
-    since = max((each.recorded_in for each in work if each.recorded_in < typed.recorded_in), default=0)
+    since = max((each.recorded for each in work if each.recorded < typed.recorded), default=_EVER)
     unread = [each for each in case.received if not each.answers and not each.table]
-    waiting = [each for each in unread if since <= each.recorded_in <= typed.recorded_in]
+    waiting = [each for each in unread if since <= each.recorded <= typed.recorded]
     for state, files in (("counted", unread), ("held", waiting), ("ignored", waiting)):
         if days := [days_late(spec, case, each) for each in files if each.state == state]:
             return min(days)

@@ -108,7 +108,7 @@ def _is_made_up_for(layout: Layout, unread: Received, work: Sequence[Received]) 
     """The instructor has typed answers in since, or the student has answered everything again."""
     if len({(each.time, each.is_marked_late) for each in work if each.kind == "unread" and each.state == "held"}) > 1:
         return False  # only a person knows which file the answers come from
-    later = [each for each in work if each.state == "counted" and each.recorded_in > unread.recorded_in]
+    later = [each for each in work if each.state == "counted" and each.recorded > unread.recorded]
     answered = {label for each in later for label, text in each.answers.items() if text}
     is_typed_in = any(each.kind == "table" and any(each.answers.values()) for each in later)
     return is_typed_in or answered >= set(layout.labels.values())

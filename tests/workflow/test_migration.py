@@ -60,6 +60,12 @@ def test_its_files_are_known_again_and_can_be_corrected(folder, tmp_path):
     assert outcome(folder) == AS_RELEASED
 
 
+def test_a_late_photo_does_not_make_earlier_work_late(folder):
+    with closing(sqlite3.connect(folder / "assignment.db")) as store, store:
+        store.execute("UPDATE submissions SET student = 's2' WHERE number = 12")
+    assert outcome(folder)[1] == ("3", "incomplete")
+
+
 def test_what_was_sent_is_remembered(folder):
     assert grader.submit(folder, "s8", {"1a": "1"}).status == "incomplete"
 
