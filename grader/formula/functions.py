@@ -267,6 +267,8 @@ FUNCTIONS: dict[str, Function] = {
     "columns": Function(matrices.from_columns, range(1, _ANY), "matrix"),
     "transpose": _on_matrices(matrices.transposed, 1, r"{#1}^{\mathsf T}"),
     "times": _on_matrices(matrices.times, 2, r"#1\,#2"),
+    "quadratic_forms": Function(matrices.quadratic_forms, range(2, 3), "column",
+                                r"\mathbf{x}_i^{\mathsf T}\,#2\,\mathbf{x}_i", takes_matrices=True),
     "is_invertible": Function(matrices.is_invertible, range(1, 2), "number", takes_matrices=True),
     "inverse": _on_matrices(matrices.inverse, 1, r"\left(#1\right)^{-1}"),
 }

@@ -3,7 +3,7 @@
 from operator import mul
 
 from grader.formula.numbers import ONE, ZERO, Number, Undefined, bounded, denoised, subtract
-from grader.formula.values import Matrix, Value
+from grader.formula.values import Column, Matrix, Value
 
 
 def from_columns(*columns: Value) -> Matrix:
@@ -29,6 +29,11 @@ def times(left: Matrix, right: Matrix) -> Matrix:
 def _dot(left: list[Number], right: list[Number]) -> Number:
     products = list(map(mul, left, right))
     return denoised(sum(products, ZERO), max(map(abs, products)))
+
+
+def quadratic_forms(rows: Matrix, middle: Matrix) -> Column:
+    """The diagonal of X·M·Xᵀ, without the rest of so large a matrix."""
+    return tuple(map(_dot, times(rows, middle), rows))
 
 
 def inverse(matrix: Matrix) -> Matrix:

@@ -183,6 +183,8 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
         return lambda values, rounding, exact: constant
     assert isinstance(formula, Call)
     kinds = [working.kind_of(each) for each in formula.arguments]
+    if "matrix" in kinds and working.kind_of(formula) == "column":
+        return lambda values, rounded, exact: as_bounded(formula.evaluate(exact))
     if "matrix" in kinds:
         return lambda values, rounding, exact: rounding.within_step((float(formula.evaluate(exact)), 0.0))
     operation = _operation(formula, "column" in kinds)

@@ -2,9 +2,13 @@
 
 from grader.formula.latex import symbol_for
 from grader.formula.tree import Name
+from grader.solvers.regression.columns import design, predictors
 from grader.solvers.regression.model import Model
-from grader.solvers.regression.summaries import predictors
 from grader.solvers.steps import Steps
+
+COLLINEAR = "the predictors are collinear: one is a combination of the others"
+_AIM = "Least squares picks the line whose squared vertical distances from the points have the smallest sum:"
+_WEIGHTED_AIM = "Weighted least squares multiplies each squared residual by its weight, and makes the sum least:"
 
 
 def symbol(number: int) -> str:
@@ -20,6 +24,7 @@ def combination(model: Model, values: list[str]) -> str:
 def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     y = letters["y"]
     steps.blanks |= {"y_i": symbol_for(y, True), "y_bar": symbol_for(f"{y}bar")}
+    steps.blanks["weight"] = symbol_for(letters["w"], True) + " " if model.weights else ""
     if len(model.terms) > 1:
         _add_matrices(steps, model, y)
     else:
@@ -28,7 +33,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
         steps.blanks["slope"] = r"\frac{S_{%s%s}}{S_{%s%s}}" % tuple(map(symbol_for, (x, y, x, x)))  # noqa: UP031
         is_renamed = (model.terms[0], model.response) != (Name(x), Name(y))
         naming = ["Write ${x_i}$ for the values of {predictor}, and ${y_i}$ for those of {response}."] * is_renamed
-        (_add_line if model.has_intercept else _add_through_origin)(steps, naming)
+        (_add_line if model.has_intercept else _add_through_origin)(steps, model, naming)
     steps.add(
         "fitted", combination(model, predictors(model)), symbol_for(f"{y}hat", True), "The fitted value",
         "A fitted value is what the model predicts for an observation.",
@@ -36,17 +41,17 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     steps.add("residual", "y - fitted", "e_i", "The residual", "A residual is the observed less the fitted value.")
 
 
-def _add_line(steps: Steps, naming: list[str]) -> None:
+def _add_line(steps: Steps, model: Model, naming: list[str]) -> None:
     derivation = steps.derivation(
         *naming,
-        "Least squares picks the line whose squared vertical distances from the points have the smallest sum:",
-        r"$$Q(\beta_0, \beta_1) = \sum ({y_i} - \beta_0 - \beta_1 {x_i})^2",
+        _WEIGHTED_AIM if model.weights else _AIM,
+        r"$$Q(\beta_0, \beta_1) = \sum {weight}({y_i} - \beta_0 - \beta_1 {x_i})^2",
         "$Q$ is a bowl that opens upward, so it is least where both partial derivatives are zero. "
         "These are the normal equations:",
-        r"$$\frac{\partial Q}{\partial \beta_0} = -2 \sum ({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
-        r"$$\frac{\partial Q}{\partial \beta_1} = -2 \sum {x_i} ({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
+        r"$$\frac{\partial Q}{\partial \beta_0} = -2 \sum {weight}({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
+        r"$$\frac{\partial Q}{\partial \beta_1} = -2 \sum {weight}{x_i} ({y_i} - \beta_0 - \beta_1 {x_i}) = 0",
         r"The first gives $\hat\beta_0 = {y_bar} - \hat\beta_1 {x_bar}$. Putting that into the second leaves",
-        r"$$\sum ({x_i} - {x_bar})({y_i} - {y_bar}) = \hat\beta_1 \sum ({x_i} - {x_bar})^2"
+        r"$$\sum {weight}({x_i} - {x_bar})({y_i} - {y_bar}) = \hat\beta_1 \sum {weight}({x_i} - {x_bar})^2"
         r"\quad \Rightarrow \quad \hat\beta_1 = {slope}",
     )
     steps.add(
@@ -57,18 +62,18 @@ def _add_line(steps: Steps, naming: list[str]) -> None:
     steps.add(
         "b0", "ybar - b1 * xbar", symbol(0), "The intercept",
         "The line passes through the point of means, which fixes the intercept.",
-        also=["(sum_y - b1 * sum_x) / n"], derivations=[derivation],
+        also=[f"(sum_y - b1 * sum_x) / {model.total_weight}"], derivations=[derivation],
     )  # fmt: skip
 
 
-def _add_through_origin(steps: Steps, naming: list[str]) -> None:
+def _add_through_origin(steps: Steps, model: Model, naming: list[str]) -> None:
     derivation = steps.derivation(
         *naming,
         "With no intercept, least squares has one coefficient to choose:",
-        r"$$Q(\beta_1) = \sum ({y_i} - \beta_1 {x_i})^2",
+        r"$$Q(\beta_1) = \sum {weight}({y_i} - \beta_1 {x_i})^2",
         "$Q$ is a parabola that opens upward, so it is least where its derivative is zero:",
-        r"$$\frac{dQ}{d\beta_1} = -2 \sum {x_i} ({y_i} - \beta_1 {x_i}) = 0"
-        r"\quad \Rightarrow \quad \hat\beta_1 = \frac{\sum {x_i} {y_i}}{\sum {x_i}^2}",
+        r"$$\frac{dQ}{d\beta_1} = -2 \sum {weight}{x_i} ({y_i} - \beta_1 {x_i}) = 0"
+        r"\quad \Rightarrow \quad \hat\beta_1 = \frac{\sum {weight}{x_i} {y_i}}{\sum {weight}{x_i}^2}",
     )
     steps.add(
         "b1", "sum_xy / sum_x2", symbol(1), "The slope",
@@ -78,33 +83,38 @@ def _add_through_origin(steps: Steps, naming: list[str]) -> None:
 
 
 def _add_matrices(steps: Steps, model: Model, y: str) -> None:
-    design, response, beta = r"\mathbf{X}", rf"\mathbf{{{y[0]}}}", r"\hat{\boldsymbol{\beta}}"
-    gram, cross = rf"{design}^{{\mathsf T}}{design}", rf"{design}^{{\mathsf T}}{response}"
-    steps.blanks |= {"vector": response, "gram": gram, "cross": cross}
+    matrix, response, beta = r"\mathbf{X}", rf"\mathbf{{{y[0]}}}", r"\hat{\boldsymbol{\beta}}"
+    weights = r"\mathbf{W}" if model.weights else ""
+    gram, cross = (rf"{matrix}^{{\mathsf T}}{weights}{each}" for each in (matrix, response))
+    steps.blanks |= {"vector": response, "gram": gram, "cross": cross, "weights": weights}
     derivation = steps.derivation(
         r"Stack the observations in the rows of the design matrix $\mathbf{X}$. Least squares minimizes",
-        r"$$Q(\boldsymbol\beta) = ({vector} - \mathbf{X}\boldsymbol\beta)^{\mathsf T}"
+        r"$$Q(\boldsymbol\beta) = ({vector} - \mathbf{X}\boldsymbol\beta)^{\mathsf T}{weights}"
         r"({vector} - \mathbf{X}\boldsymbol\beta)",
         "$Q$ is a bowl that opens upward, so it is least where its gradient is zero. These are the normal equations:",
-        r"$$-2\,\mathbf{X}^{\mathsf T}({vector} - \mathbf{X}\boldsymbol\beta) = \mathbf{0}"
+        r"$$-2\,\mathbf{X}^{\mathsf T}{weights}({vector} - \mathbf{X}\boldsymbol\beta) = \mathbf{0}"
         r"\quad \Rightarrow \quad {gram}\,\hat{\boldsymbol\beta} = {cross}",
     )
     columns = predictors(model)
     listed = [steps.blanks[f"term{column[1:]}"] for column in columns]
     steps.blanks["columns"] = ", ".join(["$1$"] * model.has_intercept + listed)
     too_few = {f"n >= {len(model.numbers)}": f"{len(model.numbers)} coefficients need as many observations"}
-    steps.add("design", f"columns({', '.join(['1'] * model.has_intercept + columns)})", design, silent=True)
+    steps.add("design", design(model), matrix, silent=True)
     steps.add("response", "columns(y)", response, silent=True)
+    why = r"The columns of $\mathbf{X}$ are {columns}. Multiply each by each, and add."
+    right_sides = "design", "response"
+    if model.weights:
+        why = r"The columns of $\mathbf{X}$ are {columns}, and the weights are the diagonal of $\mathbf{W}$."
+        steps.add("weighted_design", design(model, "w"), weights + matrix, silent=True)
+        steps.add("weighted_response", "columns(w * y)", weights + response, silent=True)
+        right_sides = "weighted_design", "weighted_response"
     steps.add(
-        "gram", "times(transpose(design), design)", gram,
-        why=r"The columns of $\mathbf{X}$ are {columns}. Multiply each by each, and add.",
-        needs=too_few, derivations=[derivation],
-    )  # fmt: skip
-    steps.add("cross", "times(transpose(design), response)", cross)
-    collinear = {"is_invertible(gram)": "the predictors are collinear: one is a combination of the others"}
-    steps.add("inverted", "inverse(gram)", r"\mathbf{C}", needs=collinear)
+        "gram", f"times(transpose(design), {right_sides[0]})", gram, why=why, needs=too_few, derivations=[derivation]
+    )
+    steps.add("cross", f"times(transpose(design), {right_sides[1]})", cross)
+    steps.add("inverted", "inverse(gram)", r"\mathbf{C}", needs={"is_invertible(gram)": COLLINEAR})
     steps.add("beta", "times(inverted, cross)", beta, why="Solve the normal equations.")
-    by_hand = _add_centred_sums(steps) if model.has_intercept and len(columns) == 2 else {}
+    by_hand = _add_centred_sums(steps, model) if model.has_intercept and len(columns) == 2 else {}
     for place, number in enumerate(model.numbers, 1):
         if number:
             steps.blanks["column"] = listed[number - 1]
@@ -115,13 +125,14 @@ def _add_matrices(steps: Steps, model: Model, y: str) -> None:
         steps.add("b0", "beta[1]", symbol(0), "The intercept", also=[f"ybar{means}"])
 
 
-def _add_centred_sums(steps: Steps) -> dict[int, list[str]]:
+def _add_centred_sums(steps: Steps, model: Model) -> dict[int, list[str]]:
     """Two predictors are often solved without matrices. Returns that route to each slope."""
+    size = model.total_weight
     for u, v in (("x1", "x1"), ("x2", "x2"), ("x1", "x2"), ("x1", "y"), ("x2", "y")):
-        pair, raw = u[-1] + v[-1], f"sum({u} * {v})"
+        pair, raw = u[-1] + v[-1], model.summed(f"{u} * {v}")
         steps.add(
-            f"centred_{pair}", f"sum(({u} - {u}bar) * ({v} - {v}bar))", f"S_{{{pair}}}",
-            shortcuts=[f"{raw} - sum_{u} * sum_{v} / n", f"{raw} - n * {u}bar * {v}bar"], silent=True,
+            f"centred_{pair}", model.summed(f"({u} - {u}bar) * ({v} - {v}bar)"), f"S_{{{pair}}}",
+            shortcuts=[f"{raw} - sum_{u} * sum_{v} / {size}", f"{raw} - {size} * {u}bar * {v}bar"], silent=True,
         )  # fmt: skip
     determinant = "(centred_11 * centred_22 - centred_12^2)"
     return {

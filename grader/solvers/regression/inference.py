@@ -4,15 +4,15 @@ from grader.formula.latex import symbol_for
 from grader.formula.tree import Expr
 from grader.solvers.intervals import add_interval
 from grader.solvers.regression.coefficients import combination, symbol
+from grader.solvers.regression.columns import Point
 from grader.solvers.regression.model import Model
-from grader.solvers.regression.summaries import predictors
 from grader.solvers.steps import Steps
 
-_IMPERFECT = {"sse > 0": "the fit is perfect, so there is no error to test against"}
+IMPERFECT = {"sse > 0": "the fit is perfect, so there is no error to test against"}
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str], level: Expr) -> None:
-    _add_sums_of_squares(steps, model)
+    add_sums_of_squares(steps, model)
     _add_ratios(steps, model)
     steps.add_level(level)
     steps.add(
@@ -23,14 +23,14 @@ def add(steps: Steps, model: Model, letters: dict[str, str], level: Expr) -> Non
         _add_coefficient_tests(steps, model, number, place)
 
 
-def _add_sums_of_squares(steps: Steps, model: Model) -> None:
+def add_sums_of_squares(steps: Steps, model: Model) -> None:
     is_single = len(model.terms) == 1
     if model.has_intercept:
         total, why = "syy", "The total sum of squares measures the response's spread about its mean."
-        from_slope, from_fitted = ["b1 * sxy", "b1^2 * sxx", "sxy^2 / sxx"], "sum((fitted - ybar)^2)"
+        from_slope, from_fitted = ["b1 * sxy", "b1^2 * sxx", "sxy^2 / sxx"], model.summed("(fitted - ybar)^2")
     else:
         total, why = "sum_y2", "Without an intercept, the total sum of squares is taken about zero."
-        from_slope, from_fitted = ["b1 * sum_xy", "b1^2 * sum_x2", "sum_xy^2 / sum_x2"], "sum(fitted^2)"
+        from_slope, from_fitted = ["b1 * sum_xy", "b1^2 * sum_x2", "sum_xy^2 / sum_x2"], model.summed("fitted^2")
         convention = steps.say("With no intercept, sums of squares, $R^2$ and $F$ are taken about zero.")
         steps.working.conventions_of |= {steps.key("sst"): convention, steps.key("ssr"): convention}
     steps.add(
@@ -43,9 +43,9 @@ def _add_sums_of_squares(steps: Steps, model: Model) -> None:
         also=["sst - sse", *others], from_typed={"r2 * sst": "r2"}, low="0",
     )  # fmt: skip
     products = ["b0 * sum_y"] if model.has_intercept else []
-    products += ["b1 * sum_xy"] if is_single else [f"b{j} * sum(x{j} * y)" for j in model.numbers if j]
+    products += ["b1 * sum_xy"] if is_single else [f"b{j} * {model.summed(f'x{j} * y')}" for j in model.numbers if j]
     steps.add(
-        "sse", "sum(residual^2)", r"\mathrm{SSE}", "The error sum of squares",
+        "sse", model.summed("residual^2"), r"\mathrm{SSE}", "The error sum of squares",
         "The error sum of squares is what the fit leaves unexplained.",
         also=["sst - ssr", "(1 - r^2) * sst"] if model.is_line else ["sst - ssr"],
         fragile=[f"sum_y2 - {' - '.join(products)}"],
@@ -81,7 +81,7 @@ def _add_ratios(steps: Steps, model: Model) -> None:
     steps.add(
         "f", "msr / mse", "F", "The overall test statistic",
         "$F$ compares the explained with the unexplained variation, each per degree of freedom.",
-        also=["(r2 / k) / ((1 - r2) / df)", *(["t_b1^2"] if is_single else [])], low="0", needs=_IMPERFECT,
+        also=["(r2 / k) / ((1 - r2) / df)", *(["t_b1^2"] if is_single else [])], low="0", needs=IMPERFECT,
     )  # fmt: skip
     steps.add(
         "p_f", "pf_upper(f, k, df)", "p", "The p-value of the overall $F$ test",
@@ -96,11 +96,8 @@ def _standard_errors(model: Model, number: int, place: int) -> list[str]:
         return ["s / sqrt(sum_x2)", "sqrt(mse / sum_x2)"]
     if number:
         return ["s / sqrt(sxx)", "sqrt(mse / sxx)", "s / (sx * sqrt(n - 1))"]
-    return [
-        "s * sqrt(1 / n + xbar^2 / sxx)",
-        "sqrt(mse * (1 / n + xbar^2 / sxx))",
-        "se_b1 * sqrt(sum_x2 / n)",
-    ]
+    share = f"1 / {model.total_weight} + xbar^2 / sxx"
+    return [f"s * sqrt({share})", f"sqrt(mse * ({share}))", f"se_b1 * sqrt(sum_x2 / {model.total_weight})"]
 
 
 def _add_coefficient_tests(steps: Steps, model: Model, number: int, place: int) -> None:
@@ -113,7 +110,7 @@ def _add_coefficient_tests(steps: Steps, model: Model, number: int, place: int) 
         f"t_{b}", f"{b} / se_{b}", "t" if is_slope else f"t_{{{number}}}",
         "The test statistic for ${coefficient} = 0$", "Measure the estimate in standard errors.",
         also=["r * sqrt(df) / sqrt(1 - r^2)"] if is_slope and model.is_line else [],
-        from_typed={"sign(b1) * sqrt(f)": "f"} if is_slope else {}, needs=_IMPERFECT,
+        from_typed={"sign(b1) * sqrt(f)": "f"} if is_slope else {}, needs=IMPERFECT,
     )  # fmt: skip
     steps.add(
         f"p_{b}", f"2 * pt_upper(abs(t_{b}), df)", "p" if is_slope else f"p_{{{number}}}",
@@ -124,11 +121,8 @@ def _add_coefficient_tests(steps: Steps, model: Model, number: int, place: int) 
     add_interval(steps, b, b, f"t_crit * se_{b}", "confidence interval for {target}")
 
 
-def add_prediction(steps: Steps, model: Model, letters: dict[str, str], point: list[Expr]) -> None:
-    values = [f"at_{column}" for column in predictors(model)]
-    for value, column, formula in zip(values, predictors(model), point, strict=True):
-        is_given = not formula.children
-        steps.add(value, formula, symbol_for(f"{letters[column]}_0"), exact=is_given, silent=is_given)
+def add_prediction(steps: Steps, model: Model, letters: dict[str, str], point: Point) -> None:
+    values = point.add_predictors(letters)
     predicted = symbol_for(f"{letters['y']}hat_0")
     steps.add(
         "fit", combination(model, values), predicted, "The predicted {response} at {point}",
@@ -136,11 +130,11 @@ def add_prediction(steps: Steps, model: Model, letters: dict[str, str], point: l
         also=["ybar + b1 * (at_x - xbar)"] if model.is_line else [],
     )  # fmt: skip
     if len(model.terms) > 1:
-        listed = ", ".join(["1"] * model.has_intercept + values)
-        steps.add("point", f"columns([{listed}])", r"\mathbf{x}_0")
-        leverage = "times(times(transpose(point), inverted), point)[1]"
+        leverage = variance_at_point(steps, model, values, "inverted")
+    elif model.has_intercept:
+        leverage = f"1 / {model.total_weight} + (at_x - xbar)^2 / sxx"
     else:
-        leverage = "1 / n + (at_x - xbar)^2 / sxx" if model.has_intercept else "at_x^2 / sum_x2"
+        leverage = "at_x^2 / sum_x2"
     steps.add(
         "leverage", leverage, "h_0", "The leverage at {point}",
         "The leverage grows as the new point moves away from the data.", low="0",
@@ -149,10 +143,27 @@ def add_prediction(steps: Steps, model: Model, letters: dict[str, str], point: l
         "se_fit", "s * sqrt(leverage)", rf"\mathrm{{se}}({predicted})",
         "The standard error of the mean response at {point}", also=["sqrt(mse * leverage)"], low="0",
     )  # fmt: skip
-    steps.add(
-        "se_pred", "s * sqrt(1 + leverage)", r"\mathrm{se}_{\mathrm{pred}}",
-        "The standard error of a prediction at {point}", "One new observation adds an error of its own.",
-        also=["sqrt(mse * (1 + leverage))", "sqrt(mse + se_fit^2)", "sqrt(s^2 + se_fit^2)"], low="0",
-    )  # fmt: skip
     add_interval(steps, "ci", "fit", "t_crit * se_fit", "confidence interval for the mean {response} at {point}")
+    own, routes = "1", ["sqrt(mse + se_fit^2)", "sqrt(s^2 + se_fit^2)"]
+    if model.weights:
+        if not point.fixes(model.weights):  # nothing is known of a new observation's error
+            return
+        point.add("at_w", model.weights, letters["w"])
+        own, routes = "1 / at_w", ["sqrt(mse / at_w + se_fit^2)"]
+    steps.add(
+        "se_pred",
+        f"s * sqrt({own} + leverage)",
+        r"\mathrm{se}_{\mathrm{pred}}",
+        "The standard error of a prediction at {point}",
+        "One new observation adds an error of its own.",
+        also=[f"sqrt(mse * ({own} + leverage))", *routes],
+        low="0",
+    )
     add_interval(steps, "pi", "fit", "t_crit * se_pred", "prediction interval for one new {response} at {point}")
+
+
+def variance_at_point(steps: Steps, model: Model, values: list[str], covariance: str) -> str:
+    """Adds the new point as a vector, and returns the formula of its quadratic form in a matrix."""
+    ones = ["1"] if model.has_intercept else []
+    steps.add("point", f"columns([{', '.join(ones + values)}])", r"\mathbf{x}_0")
+    return f"times(times(transpose(point), {covariance}), point)[1]"

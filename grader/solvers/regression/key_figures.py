@@ -16,11 +16,10 @@ _CURVE_POINTS = 40
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) -> None:
-    terms = [""] * model.has_intercept + [with_symbols(term) for term in model.terms]
+    terms = [""] * model.has_intercept + [model.written(term) for term in model.terms]
     response = with_symbols(model.response)
     predicted = symbol_for(f"{letters['y']}hat") if len(response) == 1 else rf"\widehat{{{response}}}"
-    names = frozenset().union(*(term.names for term in model.terms))
-    across = [name for name in names if steps.working.data.get(name) == "column"]
+    across = [name for name in model.names if steps.working.data.get(name) == "column"]
 
     def equation(display: Display) -> Iterator[Block]:
         text = ""
@@ -64,6 +63,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
     coefficients = " ".join(f"b{number}" for number in model.numbers)
     steps.key_figure(coefficients, equation)
     # A term such as x - mean(x) has no value at a single point.
-    if has_columns and len(across) == 1 and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms):
+    has_one_axis = has_columns and len(across) == 1 and not model.factors
+    if has_one_axis and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms):
         steps.key_figure(coefficients, plot)
     steps.key_figure("f", anova)

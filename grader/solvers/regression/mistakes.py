@@ -1,7 +1,7 @@
 """The wrong methods that students of regression use most."""
 
+from grader.solvers.regression.columns import predictors
 from grader.solvers.regression.model import Model
-from grader.solvers.regression.summaries import predictors
 from grader.solvers.steps import Steps
 
 
@@ -99,5 +99,5 @@ def _add_inference(steps: Steps, model: Model) -> None:
     steps.mistake(
         "prediction's interval for the mean's",
         "This is for one new observation. For the mean response, leave out the 1 under the square root.",
-        se_fit="s * sqrt(1 + leverage)",
+        se_fit="s * sqrt(1 / at_w + leverage)" if model.weights else "s * sqrt(1 + leverage)",
     )

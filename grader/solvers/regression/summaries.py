@@ -1,16 +1,17 @@
 """Means, sums of squares and the correlation."""
 
 from grader.formula.latex import symbol_for
+from grader.solvers.regression import weighted
+from grader.solvers.regression.columns import blank_of, predictors
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
 
 
-def predictors(model: Model) -> list[str]:
-    return ["x"] if len(model.terms) == 1 else [f"x{place + 1}" for place in range(len(model.terms))]
-
-
 def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
     steps.add("n", "count(y)", "n", "The number of observations", low="1", exact=True, silent=True, summary=True)
+    if model.weights:
+        weighted.add_summaries(steps, model, letters)
+        return
     columns = [*predictors(model), "y"]
     for column in columns:
         _add_mean(steps, column, letters[column])
@@ -31,7 +32,7 @@ def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
 
 
 def _name_column(steps: Steps, column: str) -> None:
-    steps.blanks["column"] = steps.blanks[{"y": "response", "x": "predictor"}.get(column, f"term{column[1:]}")]
+    steps.blanks["column"] = steps.blanks[blank_of(column)]
 
 
 def _add_mean(steps: Steps, column: str, letter: str) -> None:
