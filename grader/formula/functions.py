@@ -10,7 +10,7 @@ from typing import Literal
 
 import gmpy2
 
-from grader.formula import counts, groups, matrices, numbers, probability
+from grader.formula import counts, groups, matrices, numbers, probability, scoring
 from grader.formula.numbers import ONE, REAL, ZERO, Number, Undefined, rational
 from grader.formula.probability import Law, in_floats, precisely
 from grader.formula.sample_quantiles import quantile
@@ -169,6 +169,7 @@ def _product(column: Value) -> Number:
 AREAS = ("pnorm", "pt", "pt_upper", "pchisq", "pchisq_upper", "pf", "pf_upper", "pbinom", "ppois")
 MASSES = ("dbinom", "dpois")
 QUANTILES = ("qnorm", "qt", "qchisq", "qf", "qbinom", "qpois")
+_MAXIMUM = r"\operatorname{arg\,max}\ \ell(\boldsymbol\beta;\ #1,\ #2)"
 _ANY = 10_000
 _ORDERS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 
@@ -269,6 +270,10 @@ FUNCTIONS: dict[str, Function] = {
     "times": _on_matrices(matrices.times, 2, r"#1\,#2"),
     "quadratic_forms": Function(matrices.quadratic_forms, range(2, 3), "column",
                                 r"\mathbf{x}_i^{\mathsf T}\,#2\,\mathbf{x}_i", takes_matrices=True),
+    "logistic_estimate": _on_matrices(partial(scoring.estimate, scoring.LOGIT), 2, _MAXIMUM),
+    "poisson_estimate": _on_matrices(partial(scoring.estimate, scoring.LOG), 2, _MAXIMUM),
+    "logistic_covariance_in_r": _on_matrices(partial(scoring.covariance_in_r, scoring.LOGIT), 2, ""),
+    "poisson_covariance_in_r": _on_matrices(partial(scoring.covariance_in_r, scoring.LOG), 2, ""),
     "is_invertible": Function(matrices.is_invertible, range(1, 2), "number", takes_matrices=True),
     "inverse": _on_matrices(matrices.inverse, 1, r"\left(#1\right)^{-1}"),
 }

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from grader.content import Equation, Prose, Table
 from grader.formula.kinds import did_you_mean
-from grader.solvers import estimation, regression
+from grader.solvers import estimation, glm, regression
 from grader.solvers.distributions import BUILT_IN
 from grader.solvers.inference import anova, chisq, describe, proportion, ttest
 from grader.solvers.intervals import add_interval
@@ -38,13 +38,15 @@ SOLVERS = (
             Example("{ols: y ~ x, at: {x: 3}}"),
             Example("{ols: y ~ 0 + x, at: {x: 3}}"),
             Example("{ols: y ~ x1 + x2, at: {x1: 3, x2: 5}}"),
+            Example("{ols: y ~ x1 + x2, weights: x, versus: y ~ x1}"),
         ),
         hints={
-            "fit se_fit se_pred leverage ci_low ci_high pi_low pi_high": (
-                "Say where to predict: add at: {x: 3} under solve."
-            ),
+            "fit se_fit ci_low ci_high": "Say where to predict: add at: {x: 3} under solve.",
+            "se_pred pi_low pi_high": "Say where to predict, with any weight: add at: {x: 3} under solve.",
+            "f_partial p_partial": "Name the smaller model: add versus: y ~ x1 under solve.",
         },
     ),
+    glm.SOLVER,
     Solver(
         ("mle", "mom"),
         estimation.OPTIONS,
@@ -54,7 +56,10 @@ SOLVERS = (
             for name in BUILT_IN
             for method in ("mle", "mom")
         ),
-        hints={"given": "From summaries alone, write the estimator under define."},
+        hints={
+            "given": "From summaries alone, write the estimator under define.",
+            "lrt p_lrt": "State the hypothesis: add h0: {rate: 3} under solve.",
+        },
     ),
     describe.SOLVER,
     ttest.SOLVER,

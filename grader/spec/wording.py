@@ -54,6 +54,8 @@ class Wording:
         return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))
 
     def _solver_value(self, key: str) -> str:
+        if key in self._problem.working.levels:
+            return self._show(self._value(key))
         if key not in self._problem.working.quantities:
             return key
         self.in_full.add(self._evaluation.value(key))

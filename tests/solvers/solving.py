@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy
 import pytest
 
+from grader.formula.labels import codes_of, in_order
 from grader.formula.numbers import Number, Undefined
 from grader.formula.parser import parse
 from grader.phrases import Phrases
@@ -23,6 +24,9 @@ class Solved:
     def __init__(self, options: Mapping, distributions: Mapping = {}, **data):
         columns = frozenset(name for name, value in data.items() if numpy.ndim(value))
         self.working = Working({name: "column" if name in columns else "number" for name in data})
+        for name in [name for name in columns if str(data[name][0]).isalpha()]:
+            self.working.levels[name] = in_order(map(str, data[name]))
+            data[name] = [int(each) for each in codes_of(data[name], self.working.levels[name])]
         request = Request(options, Phrases(), lambda _, text: parse(text), columns, distributions)
         self.names = add_solvers(self.working, request)
         self.evaluation = Evaluation(self.working, {name: exact(value) for name, value in data.items()})

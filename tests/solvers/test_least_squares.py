@@ -53,6 +53,9 @@ def by_statsmodels(y, terms, point, has_intercept):
         "fit": predicted["mean"], "se_fit": predicted.mean_se, "leverage": predicted.mean_se**2 / fit.scale,
         "se_pred": (predicted.mean_se**2 + fit.scale) ** 0.5,
     }  # fmt: skip
+    influence = fit.get_influence()
+    expected |= {"hat": influence.hat_matrix_diag, "cooks": influence.cooks_distance[0]}
+    expected["standardized"] = influence.resid_studentized_internal
     expected |= interval("ci", predicted.mean_ci_lower, predicted.mean_ci_upper)
     expected |= interval("pi", predicted.obs_ci_lower, predicted.obs_ci_upper)
     for place, limits in enumerate(fit.conf_int(1 - LEVEL)):

@@ -7,6 +7,7 @@ from grader.formula.tree import Expr
 from grader.solvers.distributions.declaration import Estimate
 from grader.solvers.estimation.method import MethodSteps
 from grader.solvers.intervals import add_interval
+from grader.solvers.large_sample import add_normal_critical_value
 
 
 def add_likelihood(steps: MethodSteps, level: Expr) -> None:
@@ -21,16 +22,7 @@ def add_likelihood(steps: MethodSteps, level: Expr) -> None:
     regular = [each for each in steps.fit.estimates if each.parameter in distribution.information]
     if not regular:
         return
-    steps.add_level(level)
-    steps.add(
-        "z_crit", "qnorm(tail_end)", "z^*", "The critical value for a {level} interval",
-        "Read the two-sided critical value from a normal table.", low="0", table_decimals=2,
-    )  # fmt: skip
-    steps.mistake(
-        "one tail for two",
-        "Only one tail was counted. A two-sided interval leaves half of the rest in each tail.",
-        z_crit="qnorm(level)",
-    )  # fmt: skip
+    add_normal_critical_value(steps, level)
     _add_information(steps, regular)
     for restated in steps.restated:
         name, symbol = restated.parameter.name, steps.about(restated.parameter)

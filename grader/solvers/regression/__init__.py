@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grader.formula.kinds import did_you_mean
+from grader.formula.labels import levels_of
 from grader.solvers.regression import (
     coefficients,
     columns,
@@ -62,7 +63,7 @@ def add(working: Working, request: Request) -> dict[str, str]:
 
 def _read(working: Working, request: Request) -> Model:
     model = read_model(working, request, "ols")
-    if not model.response.children and model.response.names & working.levels.keys():
+    if levels_of(model.response, working.levels):
         raise SolveError("ols", "the response is a text column. Least squares needs numbers; for two outcomes, use glm")
     for option in ("weights", "versus"):
         if option in request.options and "given" in request.options:

@@ -1,10 +1,12 @@
 """The normal equations and their solution, and the fitted values."""
 
 from grader.formula.latex import symbol_for
+from grader.formula.numbers import decimals_for
 from grader.formula.tree import Name
 from grader.solvers.regression.columns import design, predictors
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
+from grader.working.display import Display, number_latex
 
 COLLINEAR = "the predictors are collinear: one is a combination of the others"
 _AIM = "Least squares picks the line whose squared vertical distances from the points have the smallest sum:"
@@ -19,6 +21,19 @@ def combination(model: Model, values: list[str]) -> str:
     """The model's formula at these values of its terms."""
     products = [f"b{place + 1} * {value}" for place, value in enumerate(values)]
     return " + ".join(["b0"] * model.has_intercept + products)
+
+
+def fitted_terms(display: Display, steps: Steps, model: Model) -> str:
+    """The right side of the fitted equation, as LaTeX."""
+    text = ""
+    for number in model.numbers:
+        value = display.evaluation.value(steps.key(f"b{number}"))
+        size = number_latex(abs(value), decimals_for(value, min(display.decimals, 4)))
+        term = model.written(model.terms[number - 1]) if number else ""
+        factor = f"({term})" if " + " in term or " - " in term else term
+        between = r" \cdot " if factor[:1].isdigit() else r"\," * (len(factor) > 1)
+        text += f" {'-' if value < 0 else '+'} {size}{between}{factor}"
+    return text.removeprefix(" +").strip()
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:

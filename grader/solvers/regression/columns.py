@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import product
 
-from grader.formula.kinds import did_you_mean
+from grader.formula.labels import no_such_label, tidy_label
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number
 from grader.formula.parser import parse
@@ -44,8 +44,8 @@ def add(steps: Steps, model: Model, has_columns: bool = True) -> dict[str, str]:
         steps.blanks[blank_of(short)] = f"${model.written(column)}$"
         if has_columns:
             add_column(steps, model, short, column, letters[short])
-    for column in predictors(model) if has_columns else ():
-        steps.require(f"count({column}) == count(y)", "the model's columns differ in length")
+    for short in predictors(model) if has_columns else ():
+        steps.require(f"count({short}) == count(y)", "the model's columns differ in length")
     _require_every_level(steps, model)
     return letters
 
@@ -72,7 +72,9 @@ def _require_every_level(steps: Steps, model: Model) -> None:
     for factors in sorted(model.cells, key=len):
         for codes in product(*(range(1, len(model.levels[name]) + 1) for name in factors)):
             pairs = list(zip(factors, codes, strict=True))
-            test = parse(f"any({' and '.join(factors)})").bind({name: indicator(name, code) for name, code in pairs})
+            test = parse(f"any({' and '.join(factors)})").bind(
+                {name: indicator(name, code, model.levels) for name, code in pairs}
+            )
             cell = " and ".join(f"{name} '{model.levels[name][code - 1]}'" for name, code in pairs)
             steps.working.conditions.append(Condition(test, f"a level is empty: no observation has {cell}"))
 
@@ -80,7 +82,7 @@ def _require_every_level(steps: Steps, model: Model) -> None:
 def state_base_levels(steps: Steps, model: Model) -> None:
     """A coefficient means nothing until the sheet says which level the others are compared with."""
     for factor in model.factors:
-        if not any(node == indicator(factor, 1) for term in model.terms for node in term.walk()):
+        if not any(node == indicator(factor, 1, model.levels) for term in model.terms for node in term.walk()):
             steps.blanks |= {"factor": f"${symbol_for(factor)}$", "base": f"${model.label(factor, 1)}$"}
             sentence = "The base level of {factor} is {base}. Each other level has an indicator $I$, which is 1 or 0."
             steps.working.conventions.append(steps.say(sentence))
@@ -103,8 +105,8 @@ class Point:
 
     def __init__(self, steps: Steps, request: Request, model: Model, optional: frozenset[str] = frozenset()) -> None:
         self._steps, self._model = steps, model
-        needed = [name for name in sorted(model.names) if "given" in request.options or name in request.columns]
-        self._columns = request.columns
+        self._columns = {name for name, kind in steps.working.data.items() if kind == "column"}
+        needed = [name for name in sorted(model.names) if "given" in request.options or name in self._columns]
         point = request.options["at"]
         if isinstance(point, str) and len(needed) == 1:
             point = {needed[0]: point}
@@ -116,21 +118,23 @@ class Point:
         for place, name in enumerate(sorted(point)):
             step = f"given{place}"
             if name in model.levels:
-                code = self._code(name, str(point[name]))
-                value, shown = Num(Number(code)), model.label(name, code)
-                steps.add(step, value, symbol_for(f"{name}_0"), exact=True, silent=True)
+                value, words = self._level(request, name, str(point[name]))
             else:
-                shown = steps.printed(step)
-                steps.add(step, request.number("at", point[name]), symbol_for(f"{name}_0"), exact=True, silent=True)
+                value, words = request.number("at", point[name]), f"${symbol_for(name)} = {steps.printed(step)}$"
+            steps.add(step, value, symbol_for(f"{name}_0"), exact=True, silent=True)
             self._values[name] = steps.formula(step)
-            named.append(f"${symbol_for(name)} = {shown}$")
+            named.append(words)
         steps.blanks["point"] = ", ".join(named)
 
-    def _code(self, factor: str, label: str) -> int:
-        labels = self._model.levels[factor]
-        if label not in labels:
-            raise SolveError("at", f"{factor} is one of {', '.join(labels)}, not '{label}'.{did_you_mean(label, labels)}")
-        return labels.index(label) + 1
+    def _level(self, request: Request, factor: str, text: str) -> tuple[Expr, str]:
+        """Its number, and the words for it. It is a label, or an entry of data that holds one."""
+        labels, label = self._model.levels[factor], tidy_label(text.strip("\"'"))
+        if label in labels:
+            code = labels.index(label) + 1
+            return Num(Number(code)), f"${symbol_for(factor)} = {self._model.label(factor, code)}$"
+        if text in self._columns or not set(self._model.levels.get(text, [None])) <= set(labels):
+            raise SolveError("at", no_such_label(label, labels))
+        return request.formula("at", f"{factor} == {text}").children[1], f"${symbol_for(factor)}$ = ⟦{text}⟧"
 
     def fixes(self, column: Expr) -> bool:
         return column.names & self._columns <= self._values.keys()
@@ -145,7 +149,9 @@ class Point:
     def add(self, name: str, column: Expr, letter: str) -> None:
         has_factor = not column.names.isdisjoint(self._model.levels)
         is_given = not column.children or (has_factor and column.calls() <= {"==", "*"})
-        self._steps.add(name, self.moved(column), symbol_for(f"{letter}_0"), exact=is_given, silent=is_given or has_factor)
+        self._steps.add(
+            name, self.moved(column), symbol_for(f"{letter}_0"), exact=is_given, silent=is_given or has_factor
+        )
 
     def add_predictors(self, letters: Mapping[str, str]) -> list[str]:
         """Returns the names of their values."""

@@ -51,7 +51,7 @@ def _fit_reduced(full_steps: Steps, request: Request, full: Model, reduced: Mode
     steps = Steps(working, "reduced", request.say)
     steps.blanks["response"] = full_steps.blanks["response"]
     steps.borrowed = {name: Name(full_steps.key(name)) for name in _SHARED}
-    own_letters = {name: letters[name] for name in ("y", "w") if name in letters}
+    own_letters: dict[str, str] = {name: letters[name] for name in ("y", "w") if name in letters}
     in_full = dict(zip(full.terms, columns.predictors(full), strict=True))
     for place, (name, term) in enumerate(zip(columns.predictors(reduced), reduced.terms, strict=True), 1):
         steps.blanks[columns.blank_of(name)] = f"${reduced.written(term)}$"
@@ -69,7 +69,9 @@ def _fit_reduced(full_steps: Steps, request: Request, full: Model, reduced: Mode
             why = _marked(step.why)
             if key in (steps.key("b1"), steps.key("beta")):
                 why = steps.say("Fit the reduced model in the same way.")
-            working.quantities[key] = replace(step, symbol=_marked(step.symbol), why=why, derivations=(), is_summary=False)
+            working.quantities[key] = replace(
+                step, symbol=_marked(step.symbol), why=why, derivations=(), is_summary=False
+            )
     return Name(steps.key("sse"))
 
 

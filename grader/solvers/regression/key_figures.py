@@ -5,32 +5,24 @@ from collections.abc import Iterator
 from grader.content import Block, Equation, Plot, Prose, Table
 from grader.formula.evaluate import Scope
 from grader.formula.latex import symbol_for, with_symbols
-from grader.formula.numbers import decimals_for
 from grader.formula.tree import Name
+from grader.solvers.regression.coefficients import fitted_terms
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
-from grader.working.display import Display, number_latex
+from grader.working.display import Display
 
 _MAX_POINTS = 500
 _CURVE_POINTS = 40
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) -> None:
-    terms = [""] * model.has_intercept + [model.written(term) for term in model.terms]
     response = with_symbols(model.response)
     predicted = symbol_for(f"{letters['y']}hat") if len(response) == 1 else rf"\widehat{{{response}}}"
     across = [name for name in model.names if steps.working.data.get(name) == "column"]
 
     def equation(display: Display) -> Iterator[Block]:
-        text = ""
-        for number, term in zip(model.numbers, terms, strict=True):
-            value = display.evaluation.value(steps.key(f"b{number}"))
-            size = number_latex(abs(value), decimals_for(value, min(display.decimals, 4)))
-            factor = f"({term})" if " + " in term or " - " in term else term
-            between = r" \cdot " if factor[:1].isdigit() else r"\," * (len(factor) > 1)
-            text += f" {'-' if value < 0 else '+'} {size}{between}{factor}"
         yield Prose(display.say("The fitted equation is"))
-        yield Equation(f"{predicted} = {text.removeprefix(' +').strip()}")
+        yield Equation(f"{predicted} = {fitted_terms(display, steps, model)}")
 
     def plot(display: Display) -> Iterator[Block]:
         value = display.evaluation.value

@@ -1,17 +1,17 @@
 """Reading a model such as `ln(y) ~ x + I(x^2)` or `y ~ x * group`."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.formula.labels import label_latex
 from grader.formula.latex import latex, symbol_for
 from grader.formula.parser import NAME
 from grader.formula.tree import Expr, Name, Num
 from grader.solvers.regression.terms import MAX_TERMS, Levels, TermReader, level_of
 from grader.solvers.steps import Request, SolveError
 from grader.working.graph import Working
-
-_ESCAPES = {sign: "\\" + sign for sign in "&%#_{}"} | {"\\": "/", "$": r"\$", "^": " ", "~": "-"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Model:
         return latex(column, spell)
 
     def label(self, factor: str, code: int) -> str:
-        return rf"\text{{{self.levels[factor][code - 1].translate(str.maketrans(_ESCAPES))}}}"
+        return label_latex(self.levels[factor][code - 1])
 
 
 def read_model(working: Working, request: Request, key: str) -> Model:
@@ -68,6 +68,9 @@ def read_model(working: Working, request: Request, key: str) -> Model:
     text = request.options[key]
     if not isinstance(text, str) or text.count("~") != 1:
         raise SolveError(key, "write the model as response ~ predictors, such as y ~ x")
+    for word in re.findall(NAME, text):  # a file's text column is known as one only once it has been named
+        with suppress(SolveError):
+            request.formula(key, word)
     left, right = (side.strip() for side in text.split("~"))
     reader = TermReader(key, working.levels, partial(_read, request, key))
     terms, has_intercept = reader.terms(right)
@@ -76,7 +79,7 @@ def read_model(working: Working, request: Request, key: str) -> Model:
     if not (columns or may_be_empty) or len(set(columns)) < len(columns):
         raise SolveError(key, f"a model needs from 1 to {MAX_TERMS} different predictors, such as y ~ x")
     cells = dict.fromkeys(tuple(factor.id for factor in reader.factors(term)) for term in terms)
-    response = Name(left) if left in working.levels else _read(request, key, left)
+    response = _read(request, key, left)
     if "given" not in request.options:
         for column in (response, *columns):
             if isinstance(column, Num) or working.kind_of(column) != "column":
@@ -90,8 +93,10 @@ def read_reduced(working: Working, request: Request, full: Model, method: str) -
     reduced = read_model(working, request, "versus")
     if reduced.response != read_model(working, request, method).response:
         raise SolveError("versus", "both models need the same response. Write the same before each ~")
-    if extra := sorted(name for name in reduced.names - full.names if name in request.columns):
-        raise SolveError("versus", f"the full model has no {extra[0]}. Write it after {method}, and the smaller one here")
+    if extra := sorted(name for name in reduced.names - full.names if working.data[name] == "column"):
+        raise SolveError(
+            "versus", f"the full model has no {extra[0]}. Write it after {method}, and the smaller one here"
+        )
     if len(reduced.numbers) >= len(full.numbers):
         raise SolveError("versus", f"this model must have fewer coefficients than the one after {method}")
     return replace(reduced, response=full.response, weights=full.weights)

@@ -7,11 +7,11 @@ from itertools import product
 
 from grader.formula.numbers import Number
 from grader.formula.parser import NAME
-from grader.formula.tree import Call, Expr, Name, Num
+from grader.formula.tree import Call, Expr, Label, Name
 from grader.solvers.steps import SolveError
 
 MAX_TERMS = 20
-Levels = Mapping[str, Sequence[str]]
+Levels = Mapping[str, tuple[str, ...]]
 Term = tuple[Expr, ...]  # the variables that it multiplies
 
 
@@ -69,10 +69,7 @@ class TermReader:
             text = found[1] if found[1] in self._levels else text
         if text in self._levels:
             return [(Name(text),)]
-        ((variable,),) = self._numeric(text)
-        if any(_computes_with(node, self._levels) for node in variable.walk()):
-            raise SolveError(self._key, f"'{text}' computes with a text column. Write terms such as x + group + x:group")
-        return [(variable,)]
+        return self._numeric(text)
 
     def columns(self, terms: Sequence[Term], has_intercept: bool) -> list[Expr]:
         """A factor leaves out its first level where an earlier term, or the intercept, stands for that.
@@ -101,29 +98,24 @@ class TermReader:
         labels = self._levels[factor.id]
         if len(labels) < 2:
             raise SolveError(self._key, f"{factor.id} has the one level '{labels[0]}', and a factor needs two or more")
-        return [indicator(factor.id, code) for code in range(1, len(labels) + 1)]
+        return [indicator(factor.id, code, self._levels) for code in range(1, len(labels) + 1)]
 
     def _check_size(self, count: int) -> None:
         if count > MAX_TERMS:
             raise SolveError(self._key, f"a model may have {MAX_TERMS} predictors, counting each level of a factor")
 
 
-def indicator(factor: str, code: int) -> Expr:
-    return Call("==", (Name(factor), Num(Number(code))))
+def indicator(factor: str, code: int, levels: Levels) -> Expr:
+    return Call("==", (Name(factor), Label(Number(code), levels[factor][code - 1])))
 
 
 def level_of(node: Expr, levels: Levels) -> tuple[str, int] | None:
     """The factor and the number of its level, if this is an indicator."""
     if isinstance(node, Call) and node.function == "==":
         factor, code = node.arguments
-        if isinstance(factor, Name) and isinstance(code, Num) and 0 < code.value <= len(levels.get(factor.id, ())):
+        if isinstance(factor, Name) and isinstance(code, Label) and factor.id in levels:
             return factor.id, int(code.value)
     return None
-
-
-def _computes_with(node: Expr, levels: Levels) -> bool:
-    is_comparison = isinstance(node, Call) and node.function in ("==", "!=")
-    return not is_comparison and any(isinstance(each, Name) and each.id in levels for each in node.children)
 
 
 def _split(text: str, sign: str) -> list[str]:
