@@ -1,15 +1,14 @@
 """Bringing the folder's sheets, keys and tables up to what was issued. Only stale files are written."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from grader.api.opening import OpenAssignment
-from grader.content import Table
+from grader.api.printing import print_class
 from grader.course.assignment import PROGRAM_VERSION
 from grader.course.keys import Keys
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
-from grader.documents.papers import Papers, ProblemWriter, data_file, printer
+from grader.documents.papers import ProblemWriter, data_file
 from grader.exchange.writing import csv_bytes
 from grader.formula.plain import plain_markdown
 from grader.formula.values import MAX_BY_HAND
@@ -46,15 +45,8 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     folder.store.commit()
     if not pdf or folder.is_trial:
         return 0
-    missing: set[str] = set()
-    printed = workers.map("Printing sheets and keys", partial(_print, layout), stale, 0.06)
-    for handout, (sheet, key, glyphs) in zip(stale, printed, strict=True):
-        folder.write(handout.file("sheets"), sheet, inputs[handout.student.id])
-        folder.write(handout.file("keys"), key, inputs[handout.student.id])
-        missing |= glyphs
-    folder.store.commit()
-    folder.notes += glyph_notes(missing)
-    _write_print_files(folder, layout, handouts, answers, everyone, workers)
+    to_write = {each.student.id: inputs[each.student.id] for each in stale}
+    folder.notes += glyph_notes(print_class(folder, layout, handouts, to_write, answers, everyone, workers))
     folder.store.commit()
     return len(stale)
 
@@ -74,11 +66,6 @@ def paper_inputs(layout: Layout, handout: Handout) -> str:
         handout.student,
         handout.stamp,
     )
-
-
-def _print(layout: Layout, handout: Handout) -> tuple[bytes, bytes, set[str]]:
-    papers, press = Papers(layout, handout), printer(layout.spec)
-    return press.pdf(papers.sheet()), press.pdf(papers.key()), press.missing_glyphs
 
 
 def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], answers: Answers) -> None:
@@ -122,34 +109,3 @@ def _write_long_data(folder: Folder, layout: Layout, handouts: Sequence[Handout]
     for name in folder.written_in("sheets"):
         if name.endswith(".csv") and name not in wanted:
             folder.remove(name)
-
-
-def _write_print_files(
-    folder: Folder,
-    layout: Layout,
-    handouts: Sequence[Handout],
-    answers: Answers,
-    inputs: str,
-    workers: Workers,
-) -> None:
-    from grader.render.pdf.merge import merge
-
-    ordered = sorted(handouts, key=lambda each: each.student.place_in_class)
-    for done, name in enumerate(("sheets", "keys")):
-        workers.progress("Merging for print", done, 3)
-        if not folder.is_current(f"print/{name}.pdf", inputs):
-            parts = [(each.student.section, each.student.title, folder.path / each.file(name)) for each in ordered]
-            folder.write(f"print/{name}.pdf", partial(merge, parts), inputs)
-    if not folder.is_current("print/answers.pdf", inputs):
-        say, questions = layout.spec.say, [each for each in layout.questions if each.kind != "manual"]
-        header = (say("Student"), say("Code"), *(layout.labels[each.name] for each in questions))
-        rows = tuple(
-            (
-                each.student.title,
-                each.code,
-                *(answers[each.student.id][question.name] for question in questions),
-            )
-            for each in ordered
-        )
-        folder.write("print/answers.pdf", printer(layout.spec).answer_table(Table(header, rows)), inputs)
-    workers.progress("Merging for print", 3, 3)

@@ -31,9 +31,18 @@ _MAX_NAMES_IN_HINT = 5
 
 @lru_cache(maxsize=2)
 def printer(spec: Spec) -> Printer:
-    return Printer(
-        Look(spec.title, spec.course, spec.due, spec.instructions, spec.paper, spec.logo, spec.say, spec.assets)
+    look = Look(
+        title=spec.title,
+        course=spec.course,
+        due=spec.due,
+        instructions=spec.instructions,
+        paper=spec.paper,
+        logo=spec.logo,
+        say=spec.say,
+        files=spec.assets,
+        language=spec.language,
     )
+    return Printer(look)
 
 
 def data_file(handout: Handout, problem: Problem) -> str:

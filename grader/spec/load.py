@@ -58,6 +58,7 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
         course=keys.course,
         instructions=tidied(keys.instructions),
         paper=keys.paper,
+        language=keys.language,
         due=keys.due,
         zone=zone or (due.tzinfo if due else None),
         deadline=Deadline(due, Number(share.strip()) / 100, bool(period)) if due else None,

@@ -111,6 +111,7 @@ class Spec:
     course: str
     instructions: str
     paper: Literal["a4", "letter"]
+    language: str
     due: str
     zone: tzinfo | None
     deadline: Deadline | None

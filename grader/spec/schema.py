@@ -60,6 +60,7 @@ QuestionId = Annotated[
 Tolerance = Annotated[
     Text, _matching(rf"(?=.{{1,40}}$){NUMBER} *%?", "write an amount such as 0.05, or a share such as 1%")
 ]
+Language = Annotated[Text, _matching(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", "write a code such as en, de or pt-BR")]
 Penalty = Annotated[Text, _matching(r"(100|\d\d?(\.\d+)?) *%( (per|a) day)?", "write 10%, or 10% per day")]
 
 
@@ -194,6 +195,7 @@ class AssignmentKeys(Settings):
         "Your own densities and mass functions", {}, max_length=10
     )
     logo: Text = _key("An image in the spec's folder", "")
+    language: Language = _key("The language that a screen reader speaks the PDFs in, such as `de` or `en-GB`", "en")
     phrases: Text | dict[str, Text] = _key("Replacements for the fixed phrases, or a file of them", {})
     decimal_mark: Literal[".", ","] = _key('`.` (the default) or `","`', ".")
 

@@ -1,0 +1,126 @@
+"""Printing a class: each student's sheet and key, and the three files for the printer."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from grader.content import Table
+from grader.documents import class_keys
+from grader.documents.layout import Handout, Layout
+from grader.documents.papers import Papers, printer
+from grader.render.paragraphs import printable
+from grader.render.pdf.assembly import TypesetPaper
+from grader.render.pdf.document import PdfDocument
+from grader.store.folder import Folder
+from grader.workers import Workers
+
+_SHEETS, _KEYS, _ANSWERS = "print/sheets.pdf", "print/keys.pdf", "print/answers.pdf"
+_SECONDS_A_QUESTION = 0.003
+
+
+class _Job(NamedTuple):
+    handout: Handout
+    is_stale: bool  # the student's own files are to be written
+    # The first student's job also prints what the class shares: the derivations, and this table if it is given.
+    is_first: bool = False
+    answer_table: Table | None = None
+
+
+class _Printed(NamedTuple):
+    files: dict[str, bytes]
+    sheet: TypesetPaper
+    calculations: TypesetPaper
+    methods: TypesetPaper | None
+    missing_glyphs: set[str]
+
+
+def print_class(
+    folder: Folder,
+    layout: Layout,
+    handouts: Sequence[Handout],
+    stale: Mapping[str, str],
+    answers: Mapping[str, Mapping[str, str]],
+    inputs: str,
+    workers: Workers,
+) -> set[str]:
+    """`stale` has the inputs of the students whose files are to be written, by id, and `inputs` those of the class.
+
+    Returns the characters that no font has.
+    """
+    ordered = sorted(handouts, key=lambda each: each.student.place_in_class)
+    say, missing = layout.spec.say, set[str]()
+    is_merged = folder.is_current(_SHEETS, inputs) and folder.is_current(_KEYS, inputs)
+    jobs = [_Job(each, each.student.id in stale) for each in ordered if each.student.id in stale or not is_merged]
+    if not folder.is_current(_ANSWERS, inputs):
+        first = jobs[0] if jobs else _Job(ordered[0], is_stale=False)
+        jobs[:1] = [first._replace(answer_table=_answer_table(layout, ordered, answers))]
+    jobs[:1] = [job._replace(is_first=True) for job in jobs[:1]]
+    seconds = _SECONDS_A_QUESTION * len(layout.questions)
+    results = zip(jobs, workers.map("Printing sheets and keys", partial(_print, layout), jobs, seconds), strict=True)
+    with (
+        _print_file(folder, layout, _SHEETS, layout.spec.title, inputs) as sheets,
+        _print_file(folder, layout, _KEYS, f"{layout.spec.title} · {say('Answer key')}", inputs) as keys,
+    ):
+        for job, printed in results:
+            student = job.handout.student
+            for name, content in printed.files.items():
+                folder.write(name, content, inputs if name == _ANSWERS else stale[student.id])
+            missing |= printed.missing_glyphs
+            if sheets:
+                sheets.add_for_duplex(printed.sheet, student.title, student.section)
+            if keys and printed.methods:
+                keys.add_for_duplex(printed.methods, say("Derivations"))
+            if keys:
+                keys.add_for_duplex(printed.calculations, student.title, student.section)
+    return missing
+
+
+@contextmanager
+def _print_file(folder: Folder, layout: Layout, name: str, title: str, inputs: str) -> Iterator[PdfDocument | None]:
+    """A document to add papers to, which then becomes the file. None if the file is current."""
+    if folder.is_current(name, inputs):
+        yield None
+        return
+    with TemporaryFile(dir=folder.path) as spool:
+        document = PdfDocument(spool, printable(title), layout.spec.language)
+        yield document
+        document.finish()
+
+        def copy(path: Path) -> None:
+            spool.seek(0)
+            with path.open("wb") as file:
+                shutil.copyfileobj(spool, file)
+
+        folder.write(name, copy, inputs)
+
+
+def _print(layout: Layout, job: _Job) -> _Printed:
+    papers, press = Papers(layout, job.handout), printer(layout.spec)
+    sheet, key = papers.sheet(), papers.key()
+    files = {}
+    if job.is_stale:
+        files = {job.handout.file("sheets"): press.pdf(sheet), job.handout.file("keys"): press.pdf(key)}
+    if job.answer_table:
+        files[_ANSWERS] = press.answer_table(job.answer_table)
+    methods = class_keys.methods(key, layout.spec.say) if job.is_first else None
+    return _Printed(
+        files=files,
+        sheet=press.for_print(sheet),
+        calculations=press.for_print(class_keys.calculations(key)),
+        methods=press.for_print(methods) if methods else None,
+        missing_glyphs=press.missing_glyphs,
+    )
+
+
+def _answer_table(layout: Layout, handouts: Sequence[Handout], answers: Mapping[str, Mapping[str, str]]) -> Table:
+    say, questions = layout.spec.say, [each for each in layout.questions if each.kind != "manual"]
+    header = (say("Student"), say("Code"), *(layout.labels[each.name] for each in questions))
+    rows = tuple(
+        (each.student.title, each.code, *(answers[each.student.id][question.name] for question in questions))
+        for each in handouts
+    )
+    return Table(header, rows)
