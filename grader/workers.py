@@ -1,6 +1,8 @@
 """Spreading work over the processor's cores."""
 
 import os
+import shutil
+import tempfile
 import threading
 import time
 from collections import deque
@@ -33,6 +35,7 @@ class Workers:
     def __init__(self, progress: Progress = no_progress, count: int | None = None) -> None:
         self.progress, self._count = progress, count
         self._pool: Any = None
+        self._scratch = ""  # the workers' temporary folder: they are killed, so they cannot clear up
 
     def __enter__(self) -> Self:
         return self
@@ -40,6 +43,7 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
     def map(
         self,
@@ -104,7 +108,8 @@ class Workers:
         import loky
 
         self.__exit__()
-        self._pool = loky.ProcessPoolExecutor(self._count, initializer=_follow, initargs=(os.getpid(),))
+        self._scratch = tempfile.mkdtemp(prefix="grader-")
+        self._pool = loky.ProcessPoolExecutor(self._count, initializer=_begin, initargs=(os.getpid(), self._scratch))
 
     def _is_worth_spreading(self, items: int, seconds_each: float) -> bool:
         if items < 2 or self._count == 1 or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS):
@@ -120,6 +125,11 @@ class Workers:
 
 def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
     return [work(item) for item in batch]
+
+
+def _begin(parent: int, scratch: str) -> None:
+    tempfile.tempdir = scratch
+    _follow(parent)
 
 
 def _follow(parent: int) -> None:

@@ -65,6 +65,8 @@ class Printer:
         load_weasyprint()
         from grader.render.pdf.layout_cache import Styles
 
+        if not gc.get_freeze_count():
+            gc.freeze()  # The modules stay to the end. Searching them for garbage at exit takes a third of a second.
         return Styles(self._look)
 
     def _press(self, landscape: bool) -> "Press":

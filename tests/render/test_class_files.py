@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pikepdf
 import pytest
 
@@ -48,6 +52,24 @@ def test_every_file_has_the_specs_language(home):
 def test_a_language_must_be_a_code(home, tmp_path):
     (tmp_path / "spec.yaml").write_text((home / "spec.yaml").read_text("utf-8").replace(": de", ": German", 1), "utf-8")
     assert "write a code such as en, de or pt-BR" in run("check", tmp_path / "spec.yaml", status=1)
+
+
+def test_printing_leaves_no_temporary_files_in_a_worker_or_out_of_one(tmp_path):
+    script = """
+import grader.workers
+from grader.render.printer import Printer
+from tests.render.papers import LOOK, with_text
+
+def pages(_):
+    global kept
+    kept = Printer(LOOK)
+    return len(kept.pdf(with_text()))
+
+with grader.workers.Workers(count=2) as workers:
+    assert all(workers.map("", pages, [1, 2], seconds_each=60)) and pages(0)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"TMPDIR": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 @needs_verapdf

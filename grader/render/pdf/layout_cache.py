@@ -1,5 +1,6 @@
 """WeasyPrint lays out and paints each distinct piece of HTML once, and its slots are kept open."""
 
+import weakref
 from collections.abc import Hashable
 from functools import lru_cache, partial
 from html import escape
@@ -50,6 +51,8 @@ class Styles:
         self.theme = Theme(look)
         self.files = AssetFetcher(look)
         self.fonts = FontConfiguration()
+        # It keeps copies of the fonts in a temporary folder, and Python may exit without ever deleting it.
+        weakref.finalize(self, self.fonts.__del__)
         self.language, self._paper = look.language, look.paper
         self._shipped = self._css((TEMPLATES / "style.css").read_text(encoding="utf-8"), BUNDLED_ADDRESS)
         self._own = self._css(self.theme.override("style.css") or "", SPEC_ADDRESS + THEME)
@@ -66,7 +69,7 @@ class LayoutCache:
     def __init__(self, styles: Styles, landscape: bool) -> None:
         self.missing_glyphs: set[str] = set()
         self.theme = styles.theme
-        self._files, self._fonts, self._styles = styles.files, styles.fonts, styles.sheets(landscape)
+        self._styles, self._sheets = styles, styles.sheets(landscape)
         self._opening = f'<!DOCTYPE html><html lang="{escape(styles.language)}"><body>'
         self._images: dict[str, Any] = {}
         rulers = "".join(_ruler(outer, inner) for outer, inner in _USUAL_ROOMS)
@@ -85,8 +88,8 @@ class LayoutCache:
         return _room_on(self._laid_out(_ruler(outer, inner)).pages[0], f"{outer} {inner}")
 
     def _laid_out(self, body: str) -> Document:
-        html = HTML(string=self._opening + body, base_url=SPEC_ADDRESS, url_fetcher=self._files)
-        document = html.render(self._fonts, stylesheets=self._styles, cache=self._images)
+        html = HTML(string=self._opening + body, base_url=SPEC_ADDRESS, url_fetcher=self._styles.files)
+        document = html.render(self._styles.fonts, stylesheets=self._sheets, cache=self._images)
         self._raise_if_files_failed()
         return document
 
@@ -95,7 +98,7 @@ class LayoutCache:
         failed = [address for address, image in self._images.items() if image is None]
         for address in failed:
             del self._images[address]
-        self._files.raise_if_refused()
+        self._styles.files.raise_if_refused()
         if failed:
             name = failed[0].removeprefix(SPEC_ADDRESS)[:200]
             raise GraderError(f"{name} cannot be read as an image. Use PNG, JPEG or SVG.")
