@@ -97,7 +97,7 @@ class Root(Expr):
     functions: tuple[Expr, ...]
     starts: tuple[Expr, ...]
     limits: tuple[tuple[Number | None, Number | None], ...]
-    digits: int = 40
+    digits: int = 24
 
     @property
     def children(self) -> tuple[Expr, ...]:

@@ -12,6 +12,7 @@ from itertools import repeat
 from typing import Any
 
 from grader.formula.evaluate import Scope
+from grader.formula.floats import in_floats, is_arithmetic
 from grader.formula.functions import FUNCTIONS, QUANTILES
 from grader.formula.numbers import Number, Undefined, round_to
 from grader.formula.parser import COMPARISONS
@@ -246,10 +247,16 @@ def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
     def calculation(values: Sequence[Bounded], _: Rounding, exact: Evaluation) -> Bounded:
         worked = formula
         if isinstance(formula, Root):  # the exact root is a good start, and floats need few digits
-            worked = replace(formula, starts=(Num(exact.value(step)),), digits=13)
+            worked = replace(formula, starts=(Num(exact.value(step)),), digits=10)
 
-        def at(*point: float) -> Number:
-            return Number(worked.evaluate(_WithColumns(dict(zip(inputs, map(Number, point), strict=True)), exact)))
+        worked = _with_columns_worked(worked, exact)
+        is_rough = step not in exact.working.never_rounded and is_arithmetic(worked, inputs)
+        rough = in_floats(worked, inputs, exact) if is_rough else None
+
+        def at(*point: float) -> float | Number:
+            if rough and math.isfinite(found := rough(point)):
+                return found
+            return Number(worked.evaluate(Scope(dict(zip(inputs, map(Number, point), strict=True)), exact)))
 
         # A long column is worked from the unrounded numbers, unless they were typed.
         direct = [each if name in formula.names else (each[0], 0) for name, each in zip(inputs, values, strict=True)]
@@ -258,15 +265,12 @@ def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
     return calculation
 
 
-class _WithColumns(Scope):
-    """Computed columns are worked out anew from the given numbers."""
-
-    def __init__(self, values: dict[str, Value], exact: Evaluation) -> None:
-        super().__init__(values, exact)
-        self._exact = exact
-
-    def value(self, name: str) -> Value:
-        quantity = self._exact.working.quantities.get(name)
-        if quantity and quantity.kind == "column" and not quantity.is_exact:
-            return self._exact.overrides.get(name, quantity.formula).evaluate(self)
-        return super().value(name)
+def _with_columns_worked(formula: Expr, exact: Evaluation) -> Expr:
+    """Computed columns are written out, so that they are worked anew from the given numbers."""
+    steps = filter(None, map(exact.working.quantities.get, formula.names))
+    columns = {
+        step.name: _with_columns_worked(exact.overrides.get(step.name, step.formula), exact)
+        for step in steps
+        if step.kind == "column" and not step.is_exact
+    }
+    return formula.bind(columns) if columns else formula

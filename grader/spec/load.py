@@ -9,7 +9,8 @@ from grader.errors import GraderError
 from grader.formula.functions import FUNCTIONS
 from grader.formula.numbers import Number
 from grader.phrases import Phrases
-from grader.solvers.distributions import BUILT_IN, Distribution
+from grader.solvers.distributions import BUILT_IN, Distribution, own
+from grader.solvers.distributions.own.deriver import Deriver
 from grader.solvers.steps import SolveError
 from grader.spec.data import beside, is_name
 from grader.spec.draws import draw_counts
@@ -33,7 +34,8 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
     root = read_yaml(files.read(files.main), files.main, faults)
     keys = validated(AssignmentKeys, root) or AssignmentKeys.model_construct(title="", seed="", problems=[])
     say = say or Phrases(_phrases(root["phrases"], keys, files), keys.decimal_mark)
-    problems = _problems(root, keys, files, say)
+    with Deriver() as deriver:
+        problems = _problems(root, keys, files, say, deriver)
     zone = _reported(root["timezone"], lambda: read_zone(keys.timezone)) if keys.timezone else None
     due = _reported(root["due"], lambda: read_moment(keys.due, zone))
     if keys.late_penalty and not due:
@@ -99,23 +101,23 @@ def _phrases(spot: Spot, keys: AssignmentKeys, files: Files) -> dict[str, str]:
     return {key: text for key, text in written.items() if key not in changed}
 
 
-def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases) -> list[Problem]:
+def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases, deriver: Deriver) -> list[Problem]:
     written = root["problems"]
     count = len(written.value) if isinstance(written.value, Items) and len(written.value) <= 100 else 0
     reuse = Reuse(files)
     resolved = [reuse.resolved(written[place].named(f"problem {place + 1}")) for place in range(count)]
     spots = [spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot]
-    own, laws = _distributions(root, reuse.documents.values(), spots, files)
+    distributions, laws = _distributions(root, reuse.documents.values(), spots, files, deriver)
     problems: dict[str, Problem] = {}
     for spot in spots:
-        problem = read_problem(spot, keys, files, say, own, laws)
+        problem = read_problem(spot, keys, files, say, distributions, laws)
         if problem and problems.setdefault(problem.id.casefold(), problem) is not problem:
             spot.report("another problem has this id. Give each its own.")
     return list(problems.values())
 
 
 def _distributions(
-    root: Spot, documents: Iterable[Spot], problems: list[Spot], files: Files
+    root: Spot, documents: Iterable[Spot], problems: list[Spot], files: Files, deriver: Deriver
 ) -> tuple[dict[str, Distribution], dict[str, str]]:
     """The spec's own, and those of other files that its problems name."""
     words = set(re.findall(r"\w+", str([(spot["data"].value, spot["solve"].value) for spot in problems])))
@@ -126,21 +128,19 @@ def _distributions(
         for name in list(document["distributions"].value)[:10]
         if document is root or name in words
     }
-    own, laws = {}, {}
+    declared, laws = {}, {}
     for name, spot in spots.items():
         keys = validated(DistributionKeys, spot) if is_name(spot, name) else None
         if name in FUNCTIONS or name in draw_counts(BUILT_IN):
             spot.report(f"'{name}' is built in. Give yours another name.")
-        elif keys and (found := _distribution(spot, name, keys, files)):
-            own[name], laws[name] = found, keys.model_dump_json()
-    if len(own) < len(spots):
+        elif keys and (found := _distribution(spot, name, keys, files, deriver)):
+            declared[name], laws[name] = found, keys.model_dump_json()
+    if len(declared) < len(spots):
         raise SpecError(root.faults)  # each use of it would only repeat the fault
-    return own, laws
+    return declared, laws
 
 
-def _distribution(spot: Spot, name: str, keys: DistributionKeys, files: Files) -> Distribution | None:
-    from grader.solvers.distributions import own
-
+def _distribution(spot: Spot, name: str, keys: DistributionKeys, files: Files, deriver: Deriver) -> Distribution | None:
     table = keys.pmf if isinstance(keys.pmf, dict) else {}
     if bool(keys.pdf) == bool(keys.pmf) or not (table or keys.support):
         spot.report("give either pdf or pmf, and support: [low, high] unless the pmf is a table.")
@@ -149,9 +149,18 @@ def _distribution(spot: Spot, name: str, keys: DistributionKeys, files: Files) -
     declaration = own.OwnDeclaration(name, density, not keys.pdf, keys.support or (), keys.parameters, table)
     memory = hashlib.sha256((name + keys.model_dump_json()).encode()).hexdigest()
 
-    def derived() -> Distribution:
-        derivation = files.remembered(memory) or own.derive(declaration)
-        files.remember(memory, derivation)
-        return own.distribution(declaration, derivation)
+    def derive(density: own.Density, methods: tuple[str, ...]) -> str:
+        # The first release kept one derivation for both methods, under the bare digest.
+        earlier = None if density.known else files.remembered(memory)
+        place = f"{memory} {'+'.join(methods)}({','.join(density.known)})"
+        if not (earlier or files.remembered(place)):
+            files.remember(place, deriver.derive(density, methods))
+        return earlier or files.remembered(place) or ""
 
-    return _reported(spot, derived)
+    def checked() -> Distribution:
+        if not (files.remembered(memory) or files.remembered(f"{memory} checked")):
+            own.Density(declaration).check()
+            files.remember(f"{memory} checked", "yes")
+        return own.distribution(declaration, derive)
+
+    return _reported(spot, checked)

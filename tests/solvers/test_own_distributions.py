@@ -1,14 +1,13 @@
 """An author's own distributions, against their textbook estimators and SciPy."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 
 from grader.formula.numbers import Undefined
 from grader.solvers import SolveError
-from grader.solvers.distributions.own import OwnDeclaration, derive, distribution
+from grader.solvers.distributions.own import Density, OwnDeclaration, distribution
+from grader.solvers.distributions.own.deriver import Deriver
 from tests.solvers import references
 from tests.solvers.solving import Solved
 
@@ -64,9 +63,9 @@ OWN = {
 
 @pytest.fixture(scope="module")
 def derived():
-    declarations = [declaration for declaration, _, _ in OWN.values()]
-    with ThreadPoolExecutor(4) as pool:
-        return dict(zip(OWN, map(distribution, declarations, pool.map(derive, declarations)), strict=True))
+    with Deriver() as deriver:
+        declared = {name: distribution(each[0], deriver.derive) for name, each in OWN.items()}
+        return {name: each.derived_for((), ("mle", "mom")) for name, each in declared.items()}
 
 
 def solve(derived, name, method, x=None):
@@ -84,6 +83,7 @@ def test_every_quantity_of_the_mle_agrees_with_scipy(derived, name):
     information = references.information(family, point, len(x)).item()
     expected = {"loglik": references.log_density(family(*point), x).sum(), f"info_{parameter}": information}
     expected |= references.wald(parameter, point[0], information**-0.5)
+    solved.names = {name: key for name, key in solved.names.items() if not name.startswith(("bias", "var", "mse"))}
     solved.assert_all(references.summaries(x) | expected, rel=2e-6)
     solved.assert_sound()
     assert bool(derived[name].mle[0].estimates[0].formula) == (name != "cauchy")
@@ -176,5 +176,5 @@ def test_a_distribution_without_a_mean_has_no_moment_estimator(derived):
 )
 def test_what_is_no_distribution_is_refused(declaration, key, message):
     with pytest.raises(SolveError, match=message) as refusal:
-        derive(declaration)
+        Density(declaration).check()
     assert refusal.value.key == key

@@ -84,6 +84,7 @@ class Accuracy:
     bias: str
     variance: str
     least_n: int = 1
+    finite_if: str = ""  # a further condition, where the least size depends on a known parameter
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,8 @@ class Distribution:
     # At the estimate the two agree in an exponential family, and may differ elsewhere.
     has_other_observed_information: bool = False
     unsolved: Mapping[str, str] = field(default_factory=dict)  # by method: why a fit is missing
+    # An author's own is derived only once a problem names its known parameters and its methods.
+    derived_for: Callable[[tuple[str, ...], tuple[str, ...]], "Distribution"] | None = None
 
     def parameter(self, name: str) -> Parameter:
         return next(parameter for parameter in self.parameters if parameter.name == name)

@@ -1,18 +1,27 @@
 """Maximum likelihood and the method of moments: the sample first, then each method's estimates."""
 
 from grader.formula.tree import Expr
-from grader.solvers.estimation import derivations, key_figures, mistakes, precision, sample
+from grader.solvers.estimation import (
+    derivations,
+    formulas,
+    invariance,
+    key_figures,
+    mistakes,
+    precision,
+    ratio_test,
+    sample,
+)
 from grader.solvers.estimation.method import MethodSteps, add_estimates
 from grader.solvers.estimation.model import read_model
 from grader.solvers.estimation.notation import ModelSteps
 from grader.solvers.steps import Request
 from grader.working.graph import Working
 
-OPTIONS = ("freq", "level", "divisor", "by", "from", "truth")
+OPTIONS = ("freq", "level", "divisor", "by", "from", "truth", "observed", "h0", "of")
 
 
 def add(working: Working, request: Request) -> dict[str, str]:
-    model, level = read_model(working, request), request.level()
+    model = read_model(working, request)
     shared = ModelSteps(working, "sample", request.say, model)
     sample.add(shared)
     summaries = shared.finish()
@@ -21,9 +30,10 @@ def add(working: Working, request: Request) -> dict[str, str]:
     }
     methods = [MethodSteps(shared, method) for method in model.methods]
     _state_conventions(methods[-1])
-    by_method = {steps.prefix: _add_method(steps, level) for steps in methods}
+    by_method = {steps.prefix: _add_method(steps, request) for steps in methods}
     if len(methods) > 1:
         key_figures.add_comparison(*methods)
+    _offer_formulas(working, methods)
     names = dict(summaries)
     for method, own in reversed(by_method.items()):
         names |= {f"{method}.{name}": key for name, key in (summaries | own).items()}
@@ -33,16 +43,33 @@ def add(working: Working, request: Request) -> dict[str, str]:
     return names
 
 
-def _add_method(steps: MethodSteps, level: Expr) -> dict[str, str]:
+def _add_method(steps: MethodSteps, request: Request) -> dict[str, str]:
     if steps.prefix == "mle":
         add_estimates(steps, derivations.likelihood(steps))
-        precision.add_likelihood(steps, level)
+        precision.add_likelihood(steps, request.level())
+        if steps.model.hypothesis:
+            ratio_test.add(steps)
+        if "of" in request.options:
+            invariance.add(steps, request)
         key_figures.add_curve(steps)
     else:
         add_estimates(steps, derivations.moments(steps))
     precision.add_accuracy(steps)
     mistakes.add(steps)
-    return steps.finish()
+    names = steps.finish()
+    functions = {name: key for name, key in names.items() if name.startswith(invariance.PREFIX)}
+    others = {name: key for name, key in names.items() if name not in functions}
+    return others | {name.removeprefix(invariance.PREFIX): key for name, key in functions.items()}
+
+
+def _offer_formulas(working: Working, methods: list[MethodSteps]) -> None:
+    """As with quantities, a name stands without its method where the methods do not differ in it."""
+    by_method = {steps.prefix: formulas.offered(steps) for steps in methods}
+    for method, own in reversed(by_method.items()):
+        for name, free in own.items():
+            working.free_formulas[f"{method}.{name}"] = free
+            if len({each[name].formula for each in by_method.values() if name in each}) == 1:
+                working.free_formulas[name] = free
 
 
 def _state_conventions(steps: MethodSteps) -> None:

@@ -17,17 +17,30 @@ _SPELLED_OUT = {
 }
 
 
-def likelihood(steps: MethodSteps) -> Derivation:
-    distribution, fit = steps.distribution, steps.fit
+def log_likelihood(steps: MethodSteps) -> list[Block]:
+    distribution = steps.distribution
     variables = ", ".join(steps.symbols[name] for name in steps.model.unknown)
     loglik = Equation(rf"\ell({variables}) = {steps.written(distribution.loglik)}")
-    if distribution.density:
-        opening = "The observations are independent, so the likelihood is a product. Its logarithm is a sum:"
-        product = Equation(f"L({variables}) = {steps.written(f'prod({distribution.density})')}")
-        blocks = [*steps.blocks([opening]), product, loglik]
-    else:
+    if not distribution.density:
         opening = "If a value $k$ occurs $n_k$ times, its probability is $n_k$ factors of the likelihood. So"
-        blocks = [*steps.blocks([opening]), loglik]
+        return [*steps.blocks([opening]), loglik]
+    opening = "The observations are independent, so the likelihood is a product. Its logarithm is a sum:"
+    if steps.model.observed:
+        opening = (
+            "An uncensored time, with `x_observed` = 1, gives the likelihood its density. A censored one gives the "
+            "probability of lasting longer. With `events = sum(x_observed)`, the product and its logarithm are"
+        )
+    product = Equation(f"L({variables}) = {steps.written(f'prod({distribution.density})')}")
+    return [*steps.blocks([opening]), product, loglik]
+
+
+def slope_symbol(steps: MethodSteps, name: str) -> str:
+    d = r"\partial " if len(steps.model.unknown) > 1 else "d"
+    return rf"\frac{{{d}\ell}}{{{d}{steps.symbols[name]}}}"
+
+
+def likelihood(steps: MethodSteps) -> Derivation:
+    fit, blocks = steps.fit, log_likelihood(steps)
     smooth = [each.parameter for each in fit.estimates if not each.is_on_boundary]
     has_boundary = len(smooth) < len(fit.estimates)
     if has_boundary:
@@ -36,7 +49,7 @@ def likelihood(steps: MethodSteps) -> Derivation:
         blocks += _scores(steps, [name for name in steps.model.unknown if name in smooth])
     if not has_boundary:
         blocks += steps.blocks(fit.algebra)
-    return Derivation((*blocks, *_solution(steps), *steps.blocks([fit.why_maximum])), leads=True)
+    return Derivation((*blocks, *solution(steps, "This gives"), *steps.blocks([fit.why_maximum])), leads=True)
 
 
 def _scores(steps: MethodSteps, names: list[str]) -> list[Block]:
@@ -45,10 +58,9 @@ def _scores(steps: MethodSteps, names: list[str]) -> list[Block]:
         "Set both partial derivatives, the scores, to zero:",
     )
     blocks = steps.blocks([one if len(names) == 1 else both])
-    d = r"\partial " if len(steps.model.unknown) > 1 else "d"
     scores = [steps.distribution.scores[name] for name in names]
     for name, score in zip(names, scores, strict=True):
-        blocks.append(Equation(rf"\frac{{{d}\ell}}{{{d}{steps.symbols[name]}}} = {steps.written(score)} = 0"))
+        blocks.append(Equation(f"{slope_symbol(steps, name)} = {steps.written(score)} = 0"))
     if any("digamma" in parse(score).calls() for score in scores):
         blocks += steps.blocks([r"Here $\psi$ is the digamma function, the derivative of $\ln\Gamma$."])
     return blocks
@@ -66,10 +78,10 @@ def moments(steps: MethodSteps) -> Derivation:
         sides = " = ".join(filter(None, [steps.distribution.moments.get(moment), in_sample, spelled_out]))
         equations.append(f"{name.format(steps.symbols['letter'].upper())} = {steps.written(sides)}")
     blocks += map(Equation, equations)
-    return Derivation((*blocks, *steps.blocks(fit.algebra), *_solution(steps)), leads=True)
+    return Derivation((*blocks, *steps.blocks(fit.algebra), *solution(steps, "This gives")), leads=True)
 
 
-def _solution(steps: MethodSteps) -> list[Block]:
+def solution(steps: MethodSteps, opening: str = "The estimator is") -> list[Block]:
     if not all(estimate.formula for estimate in steps.fit.estimates):
         return []
     hats = {name: steps.symbols[f"{name}_hat"] for name in steps.fit.parameters}
@@ -78,4 +90,4 @@ def _solution(steps: MethodSteps) -> list[Block]:
         f"{hats[each.parameter]} = {steps.written(spelled_out.get(each.formula, each.formula), **hats)}"
         for each in steps.fit.estimates
     ]
-    return [*steps.blocks(["This gives"]), Equation(r", \qquad ".join(solved))]
+    return [*steps.blocks([opening]), Equation(r", \qquad ".join(solved))]

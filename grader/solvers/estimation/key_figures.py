@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 
 from grader.content import Block, Plot, Prose, Table
+from grader.formula.floats import in_floats
 from grader.formula.tree import Name
-from grader.solvers.distributions.floats import in_floats
 from grader.solvers.estimation.method import MethodSteps
 from grader.working.display import Display
 from grader.working.graph import KeyFigure

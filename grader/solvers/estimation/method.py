@@ -5,14 +5,14 @@ from dataclasses import replace
 from grader.formula.numbers import Number
 from grader.formula.parser import parse
 from grader.formula.tree import Call, Expr, Name, Num, Root
-from grader.solvers.distributions.declaration import Estimate, Fit, Parameter
+from grader.solvers.distributions.declaration import Accuracy, Estimate, Fit, Parameter
 from grader.solvers.estimation import search
 from grader.solvers.estimation.notation import ModelSteps
 from grader.working.graph import Condition, Derivation
 
 _ESTIMATE = {"mle": "maximum likelihood", "mom": "method of moments"}
 _PAIR = ["solution[1]", "solution[2]"]
-_NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
+NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
 
 
 class MethodSteps(ModelSteps):
@@ -25,6 +25,7 @@ class MethodSteps(ModelSteps):
         self.fit: Fit = fit
         self.blanks["method"] = self.say(_ESTIMATE[method])
         self.symbols |= sample.symbols
+        self.under_hypothesis: dict[str, Expr] = {}  # what stands for each parameter, once h0 has been added
         shared = [key for key in self.working.quantities if key.startswith(f"{sample.prefix}.")]
         self.borrowed = {key.partition(".")[2]: Name(key) for key in shared}
         self.borrowed["variance"] = self.borrowed["s2" if self.model.is_corrected else "m2"]
@@ -45,6 +46,10 @@ class MethodSteps(ModelSteps):
         """Fills the blank {parameter}, and returns the estimate's symbol."""
         self.blanks["parameter"] = self.say(parameter.noun)
         return self.symbols[f"{parameter.name}_hat"]
+
+    def accuracy(self, estimate: Estimate) -> Accuracy | None:
+        is_corrected = self.model.is_corrected and "variance" in parse(estimate.formula or "0").names
+        return estimate.corrected_accuracy if is_corrected else estimate.accuracy
 
     def variables(self) -> dict[str, Expr]:
         """The unknown parameters as variables, and not as their estimates."""
@@ -72,7 +77,7 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         # Equal values leave a variance undefined, but not the mean that is estimated before it.
         is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
-            name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
+            name, formula, symbol, "The {method} estimate of {parameter}", NEWTON if is_root else "",
             also=[*estimate.also, *_in_another_order(steps, estimate), *_solved_again(steps, iterated, estimate)],
             from_typed=_from_restated(steps, parameter),
             low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
@@ -144,7 +149,7 @@ def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivatio
         return {parameters[0].name: root}
     if len(estimates) == 1:
         # A step of its own, so that it can be checked before it is called the estimate.
-        symbol, why, entries = f"{{{parameters[0].symbol}}}_*", _NEWTON, ["solution"]
+        symbol, why, entries = f"{{{parameters[0].symbol}}}_*", NEWTON, ["solution"]
     else:
         symbol, entries = r"\mathbf{v}", _PAIR
         why = r"No formula solves these, so use Newton's method on both. It settles on the pair $\mathbf{v}$."

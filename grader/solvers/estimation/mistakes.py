@@ -1,6 +1,7 @@
 """The wrong methods that students of estimation use most. Those in the sample's summaries stand with them."""
 
 from grader.formula.parser import parse
+from grader.formula.tree import Expr
 from grader.solvers.estimation.method import MethodSteps
 
 _OTHER_METHOD = {
@@ -53,11 +54,13 @@ def _add_common_logarithms(steps: MethodSteps, formulas: dict[str, str]) -> None
     if steps.prefix == "mle":
         candidates |= {each.name: each.formula for each in steps.distribution.statistics}
         candidates["loglik"] = steps.distribution.loglik
-    wrong = {
+    wrong: dict[str, str | Expr] = {
         name: formula.replace("ln(", "log10(")
         for name, formula in candidates.items()
         if formula and "ln" in parse(formula).calls()
     }
+    if steps.under_hypothesis and "loglik" in wrong:
+        wrong["loglik_h0"] = steps.meaning(str(wrong["loglik"]), steps.under_hypothesis)
     steps.mistake("log10 for ln", "This uses logarithms to base 10. Use natural logarithms, the ln key.", **wrong)
 
 

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.formula.kinds import did_you_mean
+from grader.formula.labels import levels_of
 from grader.formula.parser import NAME
 from grader.formula.tree import Expr
 from grader.solvers.distributions import BUILT_IN, VARIANTS
+from grader.solvers.distributions.censored import censored
 from grader.solvers.distributions.declaration import Distribution, Fit
 from grader.solvers.steps import Request, SolveError
 from grader.working.graph import Working
@@ -25,6 +27,8 @@ class Model:
     methods: tuple[str, ...]
     is_corrected: bool  # the variance that is matched divides by n - 1
     truth: Mapping[str, Expr]
+    observed: Expr | None  # 1 for an event, and 0 for a censored time
+    hypothesis: Mapping[str, Expr]  # by the name as typed, like `known`
 
     def fit(self, method: str) -> Fit | None:
         fits = self.distribution.mle if method == "mle" else self.distribution.mom
@@ -39,16 +43,56 @@ def read_model(working: Working, request: Request) -> Model:
         raise SolveError("mom", "mle and mom share one sample and model. Write the same after both")
     distribution = _distribution(request, key, name, known)
     unknown = _unknown(key, distribution, known)
-    frequencies = None
-    if "freq" in request.options:
-        frequencies = _column(working, request, "freq", request.options["freq"])
-    truth = _truth(request, unknown)
-    model = Model(column, frequencies, distribution, known, unknown, methods, _is_corrected(request), truth)
+    for option in ("observed", "h0", "of"):
+        if option in request.options and "mle" not in methods:
+            raise SolveError(option, f"{option} is for maximum likelihood. Write mle in the place of mom")
+    if distribution.derived_for:
+        distribution = _derived(key, distribution, tuple(known), methods)
+    frequencies, observed = (
+        _column(working, request, option, request.options[option]) if option in request.options else None
+        for option in ("freq", "observed")
+    )
+    if observed:
+        distribution = _censored(working, distribution, observed, methods)
+    model = Model(
+        column=column,
+        frequencies=frequencies,
+        distribution=distribution,
+        known=known,
+        unknown=unknown,
+        methods=methods,
+        is_corrected=_is_corrected(request),
+        truth=_values(request, "truth", unknown, {name: name for name in unknown}),
+        observed=observed,
+        hypothesis=_values(request, "h0", unknown, _meanings(distribution)),
+    )
     for method in methods:
         if model.fit(method) is None:
             remedy = distribution.unsolved.get(method, "leave every parameter unknown")
             raise SolveError(method, f"{method} cannot estimate {' and '.join(unknown)} of {name}: {remedy}")
     return model
+
+
+def _derived(key: str, own: Distribution, known: tuple[str, ...], methods: tuple[str, ...]) -> Distribution:
+    assert own.derived_for
+    if len(own.parameters) - len(known) > 2:
+        example = f"{own.name}({own.parameters[-1].name}=2)"
+        raise SolveError(key, f"at most two parameters can be estimated. Give the others, as in {example}")
+    try:
+        return own.derived_for(tuple(sorted(known)), methods)
+    except SolveError as error:
+        raise SolveError(key, f"{own.name}: {error}") from None
+
+
+def _censored(working: Working, distribution: Distribution, observed: Expr, methods: tuple[str, ...]) -> Distribution:
+    if "mom" in methods:
+        raise SolveError("observed", "the moments of censored data are not those of the distribution. Leave out mom")
+    if labels := levels_of(observed, working.levels):
+        raise SolveError("observed", f'this is text. Say which label is an event: observed: status == "{labels[0]}"')
+    form = censored(distribution)
+    if form is None:
+        raise SolveError("observed", f"censoring is solved for exponential and weibull, not for {distribution.name}")
+    return form
 
 
 def _column(working: Working, request: Request, key: str, text: object) -> Expr:
@@ -92,10 +136,14 @@ def _distribution(request: Request, key: str, name: str, known: Mapping[str, Exp
     return next((form for value, form in forms.items() if value in known), distribution)
 
 
-def _unknown(key: str, distribution: Distribution, known: Mapping[str, Expr]) -> tuple[str, ...]:
+def _meanings(distribution: Distribution) -> dict[str, str]:
+    """Each name that a value can be given under, with the parameter that it fixes."""
     meanings = {parameter.name: parameter.name for parameter in distribution.parameters}
-    names = list(meanings)
-    meanings |= {restated.parameter.name: restated.of for restated in distribution.restated}
+    return meanings | {restated.parameter.name: restated.of for restated in distribution.restated}
+
+
+def _unknown(key: str, distribution: Distribution, known: Mapping[str, Expr]) -> tuple[str, ...]:
+    meanings, names = _meanings(distribution), [parameter.name for parameter in distribution.parameters]
     for name in known:
         if name not in meanings:
             listed = f"{', '.join(meanings)}.{did_you_mean(name, meanings)}"
@@ -119,13 +167,15 @@ def _is_corrected(request: Request) -> bool:
     return divisor == "n-1"
 
 
-def _truth(request: Request, unknown: tuple[str, ...]) -> dict[str, Expr]:
-    truth = request.options.get("truth")
-    if truth is None:
+def _values(request: Request, key: str, unknown: tuple[str, ...], meanings: Mapping[str, str]) -> dict[str, Expr]:
+    """An option that gives values to some of the estimated parameters."""
+    values = request.options.get(key)
+    if values is None:
         return {}
-    if isinstance(truth, str) and len(unknown) == 1:
-        truth = {unknown[0]: truth}
-    if not isinstance(truth, Mapping) or not truth or not set(truth) <= set(unknown):
+    if isinstance(values, str) and len(unknown) == 1:
+        values = {unknown[0]: values}
+    if not isinstance(values, Mapping) or not 0 < len(values) == len(set(map(meanings.get, values)) & set(unknown)):
         example = ", ".join(f"{name}: 2" for name in unknown)
-        raise SolveError("truth", f"give true values of estimated parameters, such as truth: {{{example}}}")
-    return {name: request.number("truth", value) for name, value in truth.items()}
+        kind = "true values" if key == "truth" else "values"
+        raise SolveError(key, f"give {kind} of estimated parameters, such as {key}: {{{example}}}")
+    return {name: request.number(key, value) for name, value in values.items()}

@@ -82,7 +82,7 @@ def _weighted(node: Expr) -> Expr:
     if not isinstance(node, Call) or node.function not in ("sum", "prod"):
         return node
     terms, counts = node.arguments[0], Name("freq")
-    if node.function == "sum" and "x" not in terms.names:
+    if node.function == "sum" and terms.names.isdisjoint(["x", "x_observed"]):
         return node
     counted = Call("*", (counts, terms)) if node.function == "sum" else Call("^", (terms, counts))
     return Call(node.function, (counted,))

@@ -78,6 +78,8 @@ def _add_information(steps: MethodSteps, estimates: list[Estimate]) -> None:
             "A variance stands where its square root, the standard error, is needed.",
             **{f"se_{name}": variance},
         )  # fmt: skip
+    if steps.model.observed:  # censored observations do not hold equal shares of it
+        return
     steps.mistake(
         "one observation's information",
         "This uses the information in one observation. The whole sample holds n times as much.",
@@ -114,12 +116,11 @@ def add_accuracy(steps: MethodSteps) -> None:
         if parameter.low or parameter.high:
             steps.require(parameter.inside(f"true_{name}"), f"the true {name} must satisfy {parameter.rule}")
     for estimate in steps.fit.estimates:
-        is_corrected = steps.model.is_corrected and "variance" in parse(estimate.formula or "0").names
-        accuracy = estimate.corrected_accuracy if is_corrected else estimate.accuracy
+        accuracy = steps.accuracy(estimate)
         if accuracy is None:
             continue
         name, hat = estimate.parameter, steps.about(steps.distribution.parameter(estimate.parameter))
-        used = [each for each in steps.model.unknown if each in parse(accuracy.variance).names]
+        used = [each for each in steps.model.unknown if each in parse(f"{accuracy.bias} + {accuracy.variance}").names]
         steps.blanks["where"] = "".join(
             steps.say(", if ${symbol} = {value}$" if each in truth else ", with ${symbol}$ at its estimate")
             .replace("{symbol}", steps.symbols[each])
@@ -128,18 +129,20 @@ def add_accuracy(steps: MethodSteps) -> None:
         )
         cause = "the estimator's {} is finite only with {} observations or more".format
         least = accuracy.least_n
+        finite = {accuracy.finite_if: "the estimator's variance is infinite in so small a sample"}
+        finite = finite if accuracy.finite_if else {}
         bias, variance, mse = (rf"\mathrm{{{word}}}({hat})" for word in ("bias", "Var", "MSE"))
         steps.blanks |= {"bias": f"${bias}$", "variance": f"${variance}$", "mse": f"${mse}$"}
         steps.add(
             f"bias_{name}", steps.meaning(accuracy.bias, truth), bias,
             "The bias of the {method} estimator of {parameter}{where}",
             "The bias is the estimator's expected value less the parameter.",
-            needs={f"n >= {least - 1}": cause("mean", least - 1)},
+            needs={f"n >= {least - 1}": cause("mean", least - 1), **finite},
         )  # fmt: skip
         steps.add(
             f"var_{name}", steps.meaning(accuracy.variance, truth), variance,
             "The variance {variance} of the {method} estimator of {parameter}{where}", low="0",
-            needs={f"n >= {least}": cause("variance", least)},
+            needs={f"n >= {least}": cause("variance", least), **finite},
         )  # fmt: skip
         steps.add(
             f"mse_{name}", f"var_{name} + bias_{name}^2", mse,

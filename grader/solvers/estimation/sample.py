@@ -11,6 +11,8 @@ from grader.solvers.estimation.notation import ModelSteps
 
 def add(steps: ModelSteps) -> None:
     _add_columns(steps)
+    if steps.model.observed:
+        _add_censoring(steps, steps.model.observed)
     _add_known(steps)
     _add_moments(steps)
     for statistic in steps.distribution.statistics:
@@ -48,6 +50,14 @@ def _add_columns(steps: ModelSteps) -> None:
         observed = "observed"
     for end, place, label in (("min", "1", "The smallest value"), ("max", "n", "The largest value")):
         steps.add(f"x_{end}", f"{end}({observed})", f"{letter}_{{({place})}}", label, summary=True)
+
+
+def _add_censoring(steps: ModelSteps, observed: Expr) -> None:
+    letter = observed.id if isinstance(observed, Name) and len(observed.id) == 1 else "delta"
+    symbol = steps.symbols["x_observed"] = symbol_for(letter, True)
+    steps.add("x_observed", observed, symbol, exact=True, silent=observed == Name(letter), summary=True)
+    steps.require("count(x_observed) == count(x)", "the times and the column after observed differ in length")
+    steps.require("x_observed == 0 or x_observed == 1", "observed must be 1 for an event, and 0 for a censored time")
 
 
 def _add_known(steps: ModelSteps) -> None:

@@ -7,15 +7,16 @@ search finds, and an estimate stands only if the search finds nothing more likel
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 from typing import TYPE_CHECKING
 
 from grader.formula.evaluate import Scope
+from grader.formula.floats import in_floats
 from grader.formula.numbers import Number, Undefined
 from grader.formula.tree import Call, Expr, Name, Num
+from grader.formula.values import Value
 from grader.solvers.distributions.declaration import Parameter
-from grader.solvers.distributions.floats import in_floats
 from grader.working.graph import Condition
 
 if TYPE_CHECKING:
@@ -56,6 +57,16 @@ class _Search(Expr):
         return self._result
 
     def _result(self, scope: Scope) -> Number:
+        values = tuple((name, scope.value(name)) for name in sorted(self.names))
+        rounded, top, is_interior = _searched(replace(self, coordinate=None), values)
+        if self.coordinate is None:
+            return Number(top)
+        if not is_interior:
+            raise Undefined("the fit improves towards an end of the parameter's range: there is no interior solution")
+        return Number(rounded[self.coordinate])
+
+    def climbed(self, scope: Scope) -> tuple[list[str], float, bool]:
+        """A round point near the top, the top's height, and whether it is interior."""
         rough = in_floats(self.height, self.variables, scope)
 
         def height(point: Sequence[float]) -> float:
@@ -66,11 +77,13 @@ class _Search(Expr):
         point, is_interior = _climb(height, [_Axis(each) for each in self.parameters], landmarks)
         if height(point) == -math.inf:
             raise Undefined("no value of the parameters can give these data")
-        if self.coordinate is None:
-            return Number(height(point))
-        if not is_interior:
-            raise Undefined("the fit improves towards an end of the parameter's range: there is no interior solution")
-        return Number(_rounded(height, point)[self.coordinate])
+        return _rounded(height, point), height(point), is_interior
+
+
+@lru_cache(maxsize=16)
+def _searched(search: _Search, values: tuple[tuple[str, Value], ...]) -> tuple[list[str], float, bool]:
+    """Each estimate's start and each one's check need the same search."""
+    return search.climbed(Scope(dict(values)))
 
 
 class _Axis:
@@ -135,9 +148,11 @@ def _likelihood(steps: "MethodSteps", meanings: Mapping[str, Expr]) -> Expr:
     return steps.meaning(f"({distribution.loglik}) / ({distribution.feasible})", meanings)
 
 
-def starts(steps: "MethodSteps", variables: Mapping[str, Expr], equations: list[Expr]) -> list[Expr]:
+def starts(
+    steps: "MethodSteps", variables: Mapping[str, Expr], equations: list[Expr], fixed: Mapping[str, Expr] = {}
+) -> list[Expr]:
     if steps.prefix == "mle":
-        height = _likelihood(steps, variables)
+        height = _likelihood(steps, {**fixed, **variables})
     else:
         # Each equation is a moment less its sample value, measured here against the data's size.
         scales = [steps.formula(scale) for scale in ("mean(x^2)", "mean(x^2)^2")]

@@ -1,10 +1,7 @@
 """An author's own distribution: derived once with SymPy, and from then on used like a built-in one."""
 
-import json
-import os
-import subprocess
-import sys
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,39 +10,29 @@ from grader.solvers.distributions.declaration import Distribution
 from grader.solvers.distributions.own import fits
 from grader.solvers.distributions.own.density import Density, OwnDeclaration
 from grader.solvers.distributions.own.findings import Findings
-from grader.solvers.steps import SolveError
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-__all__ = ["OwnDeclaration", "derive", "distribution"]
+__all__ = ["Density", "OwnDeclaration", "distribution"]
 
-MAX_SECONDS = 90
-
-
-def derive(declaration: OwnDeclaration) -> str:
-    """JSON of all that SymPy finds. It raises SolveError for what is not a distribution."""
-    density = Density(declaration)
-    assert density.probes  # finding them is the check
-    search_path = os.pathsep.join(map(os.path.abspath, sys.path))
-    try:
-        child = subprocess.run(
-            # With -P and our search path, the child imports just what this process would.
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps(asdict(declaration)), capture_output=True, text=True, timeout=MAX_SECONDS,
-            check=False, env=os.environ | {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0"},
-        )  # fmt: skip
-    except subprocess.TimeoutExpired:
-        raise SolveError(
-            density.key, f"its estimators were not derived in {MAX_SECONDS} seconds. Write it more simply"
-        ) from None
-    if child.returncode:
-        raise RuntimeError(f"deriving the estimators of {declaration.name} failed:\n{child.stderr}")
-    return child.stdout.strip()
+# Gives SymPy's findings as JSON, for a density with its known parameters and for some methods.
+Derive = Callable[[Density, tuple[str, ...]], str]
 
 
-def distribution(declaration: OwnDeclaration, derived: str) -> Distribution:
-    density, findings = Density(declaration), Findings.from_json(derived)
+def distribution(declaration: OwnDeclaration, derive: Derive) -> Distribution:
+    """It can be drawn from at once, and has its fits after `derived_for`."""
+
+    def derived_for(known: tuple[str, ...], methods: tuple[str, ...]) -> Distribution:
+        density = Density(declaration, known)
+        return _with_findings(density, Findings.from_json(derive(density, methods)))
+
+    underived = Findings(unsolved={"mle": "", "mom": ""})
+    return replace(_with_findings(Density(declaration), underived), derived_for=derived_for)
+
+
+def _with_findings(density: Density, findings: Findings) -> Distribution:
+    declaration = density.declaration
     return Distribution(
         name=declaration.name,
         parameters=density.parameters,

@@ -9,21 +9,22 @@ from functools import cached_property
 from itertools import accumulate, product
 
 from grader.formula.evaluate import Scope
+from grader.formula.floats import in_floats
 from grader.formula.kinds import did_you_mean, kind_of
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined
 from grader.formula.parser import NAME, FormulaError, parse
-from grader.formula.tree import CONSTANTS, Expr
+from grader.formula.tree import CONSTANTS, Call, Expr
 from grader.solvers.distributions.declaration import Parameter
-from grader.solvers.distributions.floats import in_floats
 from grader.solvers.distributions.own.masses import Masses, on_integers, on_interval
 from grader.solvers.steps import SolveError
 
 Point = tuple[float, ...]  # a value for each parameter
 
+MAX_PARAMETERS = 4  # of which two may be estimated, and the others are known
 _RESERVED = re.compile(
     r"x|n|e|pi|inf|xbar|m2|s2|sxx|raw2|variance|freq|level|tail_end|percent|loglik|solution|cross|observed"
-    r"|node|weight|grid|best|reached|(x|sum|total|count|trial|true|known|z)_.*|.*_hat"
+    r"|node|weight|grid|best|reached|(x|sum|total|count|trial|true|known|null|z)_.*|.*_hat|.*_h0|lrt"
 )
 _INFINITY = re.compile(r"\s*([-+−]?)\s*(\.?inf|infinity|∞)\s*", re.IGNORECASE)
 
@@ -43,13 +44,14 @@ class OwnDeclaration:
 class Density:
     """It raises SolveError for a declaration that is not written rightly."""
 
-    def __init__(self, declaration: OwnDeclaration) -> None:
-        self.declaration, self.is_discrete = declaration, declaration.is_discrete
+    def __init__(self, declaration: OwnDeclaration, known: tuple[str, ...] = ()) -> None:
+        self.declaration, self.is_discrete, self.known = declaration, declaration.is_discrete, known
         self.key = "pmf" if self.is_discrete else "pdf"
-        if not 1 <= len(declaration.parameters) <= 2:
-            raise SolveError("parameters", "give one or two parameters with their ranges, such as {theta: [0, inf]}")
+        if not 1 <= len(declaration.parameters) <= MAX_PARAMETERS:
+            raise SolveError("parameters", "give one to four parameters with their ranges, such as {theta: [0, inf]}")
         self.parameters = tuple(_parameter(name, ends) for name, ends in declaration.parameters.items())
         self.names = [parameter.name for parameter in self.parameters]
+        self.unknown = [name for name in self.names if name not in known]
         self.table = {
             _constant("pmf", value): _read("pmf", chance, self.names) for value, chance in declaration.table.items()
         }
@@ -63,8 +65,10 @@ class Density:
             if self.is_discrete and self.low is None:
                 raise SolveError("support", "a pmf needs a first value, such as support: [0, inf]")
         self.ends = [None if end is None else _read("support", end, self.names) for end in (self.low, self.high)]
-        self.moving = frozenset[str]().union(*(end.names for end in self.ends if end))  # parameters in the ends
-        used = self.moving.union(*(each.names for each in self.table.values() or [self.formula]))
+        self._in_ends = frozenset[str]().union(*(end.names for end in self.ends if end))
+        self.moving = self._in_ends.difference(known)  # the estimated parameters that the support depends on
+        self._formulas = list(self.table.values() or [self.formula])
+        used = self._in_ends.union(*(each.names for each in self._formulas))
         if unused := [name for name in self.names if name not in used]:
             raise SolveError("parameters", f"the {self.key} does not use {unused[0]}. Remove it, or use it")
         self._masses: dict[Point, Masses] = {}
@@ -119,15 +123,38 @@ class Density:
             return f"the {self.key} {verb} to {total:.6g}, not 1, when {at}. Check its constant and its support"
         return ""
 
+    def check(self) -> None:
+        """It raises SolveError for what is not a distribution."""
+        assert self.probes
+
+    def _grid(self) -> list[Point]:
+        """Every mix of the estimated parameters' values, with each of two settings of the known ones."""
+        values = {each.name: _spread(each, self._is_whole(each.name)) for each in self.parameters}
+        mixes = list(
+            product(*(values[name] if len(self.unknown) == 1 else values[name][1:-1] for name in self.unknown))
+        )
+        settings = [{name: values[name][place] for name in self.known} for place in ((1, 3) if self.known else (0,))]
+        thinned = mixes if len(self.unknown) <= 2 else mixes[:: len(mixes) // 9 + 1]
+        named = [setting | dict(zip(self.unknown, mix, strict=True)) for setting in settings for mix in thinned]
+        return [tuple(each[name] for name in self.names) for each in named]
+
+    def _is_whole(self, name: str) -> bool:
+        counting = ("choose", "factorial") if name in self.known else ("choose",)
+        calls = (node for formula in self._formulas for node in formula.walk() if isinstance(node, Call))
+        is_counted = any(call.function in counting and name in call.names for call in calls)
+        return is_counted or (self.is_discrete and name in self._in_ends)
+
+    def known_at(self, point: Point) -> dict[str, float]:
+        return {name: value for name, value in zip(self.names, point, strict=True) if name in self.known}
+
     @cached_property
     def probes(self) -> list[Point]:
         """Parameter values spread over their ranges, at which the density and all findings are tried."""
-        values = [_spread(each, self.is_discrete and each.name in self.moving) for each in self.parameters]
-        points = list(product(*(each if len(values) == 1 else each[1:-1] for each in values)))
+        points = self._grid()
         faults = {point: self.fault(point) for point in points}
         sound = [point for point in points if not faults[point]]
         # Two ranges cannot say that a < b, or that p + q < 1, so such a pair may fail at some points.
-        is_linked = len(values) == 2 and (bool(self.table) or len(self.moving) == 2)
+        is_linked = len(self.names) > 1 and (bool(self.table) or len(self._in_ends) > 1)
         if len(sound) < (2 if is_linked else len(points)):
             raise SolveError(self.key, next(filter(None, faults.values())))
         return sound

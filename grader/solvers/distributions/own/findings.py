@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
-from grader.solvers.distributions.declaration import Estimate, Moment, Statistic
+from grader.solvers.distributions.declaration import Accuracy, Estimate, Moment, Statistic
 
 
 @dataclass
@@ -26,6 +27,13 @@ class Findings:
     @classmethod
     def from_json(cls, text: str) -> "Findings":
         fields = json.loads(text)
-        for key, kind in (("statistics", Statistic), ("mle", Estimate), ("mom", Estimate)):
-            fields[key] = [kind(**each | {"also": tuple(each["also"])}) for each in fields[key]]
+        fields["statistics"] = [Statistic(**each | {"also": tuple(each["also"])}) for each in fields["statistics"]]
+        for method in ("mle", "mom"):
+            fields[method] = list(map(_estimate, fields[method]))
         return cls(**fields)
+
+
+def _estimate(fields: dict[str, Any]) -> Estimate:
+    accuracy = fields["accuracy"] and Accuracy(**fields["accuracy"])
+    fields.update(also=tuple(fields["also"]), accuracy=accuracy)
+    return Estimate(**fields)

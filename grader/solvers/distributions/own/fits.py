@@ -5,11 +5,11 @@ import re
 from dataclasses import replace
 
 from grader.formula.evaluate import Scope
+from grader.formula.floats import in_floats
 from grader.formula.parser import parse
 from grader.formula.tree import CONSTANTS, Name
 from grader.solvers.distributions.common import CONCAVE
 from grader.solvers.distributions.declaration import SAMPLE_MOMENTS, Estimate, Fit, Moment, Statistic
-from grader.solvers.distributions.floats import in_floats
 from grader.solvers.distributions.own.density import Density
 from grader.solvers.distributions.own.findings import Findings
 
@@ -22,10 +22,10 @@ _INEXACT = "the distribution's moments cannot be computed accurately for these d
 
 def feasible(density: Density) -> str:
     """The condition under which the parameters allow the data."""
-    if density.table and len(density.names) == 2:
+    if density.table and len(density.unknown) == 2:
         return " and ".join(f"({chance}) >= 0" for chance in density.declaration.table.values())
     ends = zip(density.ends, (f"({density.low}) <= x_min", f"x_max <= ({density.high})"), strict=True)
-    return " and ".join(test for end, test in ends if end and end.names) or "1"
+    return " and ".join(test for end, test in ends if end and end.names & density.moving) or "1"
 
 
 def _also_by_means(estimate: Estimate) -> Estimate:
@@ -73,7 +73,7 @@ def by_moments(density: Density, findings: Findings) -> tuple[Fit, ...]:
     if findings.mom:
         # Squaring both sides, on the way to a closed form, can let in a false solution.
         checks = {f"abs({miss}) <= (1 + raw2) / 10^30": _NO_SOLUTION for miss in misses}
-    iterated = [Estimate(name, equation=miss) for name, miss in zip(density.names, misses, strict=True)]
+    iterated = [Estimate(name, equation=miss) for name, miss in zip(density.unknown, misses, strict=True)]
     return (Fit(tuple(findings.mom or iterated), tuple(algebra), matches=matches, steps=steps, checks=checks),)
 
 

@@ -7,7 +7,8 @@ import sympy
 
 from grader.solvers.distributions.common import SUM_LN
 from grader.solvers.distributions.declaration import Estimate, Statistic
-from grader.solvers.distributions.own.algebra import TOTAL, Symbolic, Unsolved, tidied, to_text
+from grader.solvers.distributions.own.algebra import TOTAL, Symbolic, Unsolved, attempt, tidied, to_text
+from grader.solvers.distributions.own.density import Point
 from grader.solvers.distributions.own.findings import Findings
 from grader.solvers.distributions.own.symbolic import Family, solutions, value_of
 
@@ -71,7 +72,7 @@ class Likelihood:
         factor, rest = term.as_independent(self._x, as_Add=False)
         if factor != 1:
             return factor * self._summed(rest)
-        if rest.free_symbols != {self._x}:
+        if rest.has(*self._family.unknowns):
             return TOTAL(rest)
         if rest == self._x:
             return SUM_X
@@ -95,7 +96,7 @@ class Likelihood:
         return self._summed(sympy.expand(terms[0]) if expand else terms[0])
 
     def find(self, findings: Findings) -> None:
-        parameters, typical = self._family.parameters, self._family.typical
+        parameters, typical = self._family.unknowns, self._family.typical
         findings.loglik = to_text(self._derivative(), typical)
         findings.scores = {each.name: to_text(self._derivative(each), typical) for each in parameters}
         boundary = [estimate for each in parameters if (estimate := self._on_boundary(each))]
@@ -121,9 +122,9 @@ class Likelihood:
         for end, extreme, outward in ((self._family.low, X_MIN, -1), (self._family.high, X_MAX, 1)):
             if end.has(parameter):
                 rate = end.diff(parameter)
-                if end.free_symbols != {parameter} or not rate.is_number:
+                if end.free_symbols & set(self._family.unknowns) != {parameter} or rate.has(parameter):
                     raise Unsolved("write each end of the support as one parameter, or a multiple of one")
-                if rate * way * outward < 0:  # this end closes in on the data
+                if self._signs(rate) == {-way * outward}:  # this end closes in on the data
                     bounds.append(to_text(sympy.solve(end - extreme, parameter)[0]))
         if not bounds:
             raise Unsolved("its likelihood rises without end, so use mom")
@@ -137,7 +138,7 @@ class Likelihood:
                 break
         else:
             return []
-        summaries = [self._summaries(sample, earlier) for sample in self._samples.values()]
+        summaries = [self._summaries(at, earlier) for at in self._samples]
         typical = {name: value for name, value in summaries[1].items() if isinstance(value, float)}
         possible = []
         for solution in solutions(scores, unknowns):
@@ -155,8 +156,8 @@ class Likelihood:
         shortest, *others = dict.fromkeys(to_text(form, typical) for form in sorted(forms, key=sympy.count_ops))
         return Estimate(parameter.name, shortest, also=tuple(others[-1:]))
 
-    def _summaries(self, sample: list[float], earlier: list[Estimate]) -> _Values:
-        values: _Values = {"x": sample}
+    def _summaries(self, at: Point, earlier: list[Estimate]) -> _Values:
+        values: _Values = {"x": self._samples[at], **self._density.known_at(at)}
         formulas = _SUMMARIES | {each.name: each.formula for each in self._statistics.values()}
         for name, formula in (formulas | {each.parameter: each.formula for each in earlier}).items():
             values[name] = value_of(formula, values)
@@ -172,7 +173,7 @@ class Likelihood:
     def _find_information(self, findings: Findings) -> None:
         pairs = {
             first.name if first == second else "cross": (first, second)
-            for first, second in combinations_with_replacement(self._family.parameters, 2)
+            for first, second in combinations_with_replacement(self._family.unknowns, 2)
         }
         entries = {}
         for key, pair in pairs.items():
@@ -186,11 +187,16 @@ class Likelihood:
         }
 
     def _expected_curvature(self, first: Symbolic, second: Symbolic) -> Symbolic | None:
-        curvatures = [-log.diff(first, second) for log in self._logs]
+        x, curvatures = self._x, [-log.diff(first, second) for log in self._logs]
         if self._family.table:
             return tidied(sum(map(sympy.Mul, self._family.table.values(), curvatures)))
         if not curvatures[0].has(self._x):
             return tidied(curvatures[0])
+        # A score has mean zero. So if taking a multiple of it from the curvature removes x, no integral is needed.
+        score = self._logs[0].diff(first)
+        rest = attempt(lambda: sympy.factor(curvatures[0] - curvatures[0].diff(x) / score.diff(x) * score))
+        if rest is not None and not rest.has(x) and self._family.is_expectation(rest, curvatures[0]):
+            return tidied(rest)
         return self._family.expectation(curvatures[0])
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 _REACH = 5.0  # of the variable t, whose ends lie some fifty powers of ten from the middle of the support
 _FEWEST_CELLS, _MOST_CELLS = 2**9, 2**17
@@ -45,7 +46,7 @@ def on_interval(density: Callable[[float], float], low: float, high: float) -> M
     previous, cells = math.nan, _FEWEST_CELLS // 2
     while True:
         width = 2 * _REACH / cells
-        placed = [_substituted(width * cell - _REACH, low, high) for cell in range(cells + 1)]
+        placed = _placed(cells, low, high)
         # Rounding puts the outermost points on the ends themselves, where a density need not be defined.
         weights = [density(x) * slope * width if low < x < high else 0.0 for x, slope in placed]
         weights = [each if math.isfinite(each) else 0.0 for each in weights]
@@ -63,6 +64,13 @@ def on_interval(density: Callable[[float], float], low: float, high: float) -> M
 
     error = 1e-4 if change < 1e-9 else 2e-3  # even a smooth density loses a little at a pole
     return Masses([x for x, _ in placed], weights, error, within)
+
+
+@lru_cache(maxsize=4)
+def _placed(cells: int, low: float, high: float) -> list[tuple[float, float]]:
+    """Most supports are the same for a whole class."""
+    width = 2 * _REACH / cells
+    return [_substituted(width * cell - _REACH, low, high) for cell in range(cells + 1)]
 
 
 def _substituted(t: float, low: float, high: float) -> tuple[float, float]:

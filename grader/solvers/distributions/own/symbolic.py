@@ -25,6 +25,7 @@ class Family:
         self.typical = dict(zip(density.names, density.probes[len(density.probes) // 2], strict=True))
         self.x = _symbol("x", is_positive)
         self.parameters = [_symbol(each.name, each.ends[0] >= 0) for each in density.parameters]
+        self.unknowns = [each for each in self.parameters if each.name in density.unknown]
         symbols = {symbol.name: symbol for symbol in (self.x, *self.parameters)}
         self.table = {sympy.Rational(str(value)): to_sympy(chance, symbols) for value, chance in density.table.items()}
         self.formula = None if self.table else to_sympy(density.formula, symbols)
@@ -46,15 +47,18 @@ class Family:
 
     def expectation(self, term: Symbolic) -> Symbolic | None:
         """In closed form, if one is found and proves right."""
-        closed = attempt(lambda: self._integral(term))
+        closed = attempt(lambda: self.integral(term))
         if closed is None or closed.has(sympy.Integral, sympy.Sum):
             return None
         closed = tidied(closed)
+        return closed if self.is_expectation(closed, term) else None
+
+    def is_expectation(self, closed: Symbolic, term: Symbolic) -> bool:
         function, expected = attempt(lambda: self.numeric(closed)), self.expectations(term)
         is_right = function and all(is_close(function((0, *at)), value) for at, value in expected.items())
-        return closed if is_right and len(expected) > 1 else None
+        return bool(is_right) and len(expected) > 1
 
-    def _integral(self, term: Symbolic) -> Symbolic:
+    def integral(self, term: Symbolic) -> Symbolic:
         if self.table:
             return sum(chance * term.subs(self.x, value) for value, chance in self.table.items())
         # SymPy knows that a symbol is positive, but not that it is above -1.
@@ -111,11 +115,11 @@ def find_moments(family: Family, findings: Findings) -> None:
     mean, square = family.expectations(x), family.expectations(x**2)
     variance = {at: square[at] - mean[at] ** 2 for at in square if at in mean}
     numeric: dict[Moment, dict[Point, float]] = {"mean": mean, "square": square, "variance": variance}
-    if len(family.parameters) == 2:
+    if len(family.unknowns) == 2:
         findings.matches = ["mean", "variance"] if len(variance) > 1 else []
     else:
         candidates: list[Moment] = ["mean", "square"]
-        findings.matches = [each for each in candidates if _is_monotone(numeric[each])][:1]
+        findings.matches = [each for each in candidates if _is_monotone(family.density, numeric[each])][:1]
     if not findings.matches:
         findings.unsolved["mom"] = "its first two moments are infinite or do not fix the parameters, so use mle"
         return
@@ -128,21 +132,22 @@ def find_moments(family: Family, findings: Findings) -> None:
     names = [SAMPLE_MOMENTS[moment] for moment in findings.matches]
     equations = [each - _symbol(name, name != "xbar") for each, name in zip(closed, names, strict=True)]
     moments = {
-        at: {SAMPLE_MOMENTS[each]: numeric[each][at] for each in findings.matches}
+        at: {SAMPLE_MOMENTS[each]: numeric[each][at] for each in findings.matches} | family.density.known_at(at)
         for at in numeric[findings.matches[-1]]
     }
-    for solution in solutions(equations, family.parameters):
+    for solution in solutions(equations, family.unknowns):
         # The right root gives the parameters back from the distribution's own moments.
         texts = [to_text(each, next(iter(moments.values()))) for each in solution]
         if all(
-            is_close(value_of(text, moments[at]), value)
+            is_close(value_of(text, moments[at]), at[family.density.names.index(name)])
             for at in moments
-            for text, value in zip(texts, at, strict=True)
+            for text, name in zip(texts, family.density.unknown, strict=True)
         ):
-            findings.mom = list(map(Estimate, family.density.names, texts))
+            findings.mom = list(map(Estimate, family.density.unknown, texts))
             return
 
 
-def _is_monotone(moments: dict[Point, float]) -> bool:
-    steps = [after - before for before, after in pairwise(moments.values())]
+def _is_monotone(density: Density, moments: dict[Point, float]) -> bool:
+    pairs = [(one, other) for one, other in pairwise(moments) if density.known_at(one) == density.known_at(other)]
+    steps = [moments[other] - moments[one] for one, other in pairs]
     return bool(steps) and (min(steps) > 1e-6 or max(steps) < -1e-6)
