@@ -23,3 +23,7 @@ class Phrases:
 
     def number(self, text: str) -> str:
         return text.replace(".", self.decimal_mark)
+
+    def interval(self, low: str, high: str) -> str:
+        between = ", " if self.decimal_mark == "." else "; "
+        return f"({self.number(low)}{between}{self.number(high)})"

@@ -14,6 +14,8 @@ _LEVELS = {
     "Question": schema.QuestionKeys,
     "At any of the three levels (the nearest wins)": schema.Settings,
     "An entry of `define`": schema.DefinitionKeys,
+    "An entry of `choices`": schema.OptionKeys,
+    "An entry of `variables`": schema.VariableKeys,
     "An entry of `mistakes`": schema.OwnMistake,
     "`csv`": schema.CsvKeys,
     "An entry of `distributions`": schema.DistributionKeys,

@@ -22,6 +22,7 @@ from grader.spec.variant import as_json
 from grader.workers import Progress, Workers, no_progress
 
 DEFAULT_SEEDS = 100
+_MOST_SELECTIONS = 4  # that are listed for a question with several right options
 _NEARLY_ALWAYS = 0.9
 
 
@@ -125,6 +126,12 @@ def _summary(layout: Layout, tried: Pilot, trials: Sequence[_Trial], advice: Seq
 
 
 def _spread(question: Question, answers: Sequence[str]) -> str:
+    if question.kind == "interval":
+        limits = zip(*(answer.strip("()").split(", ") for answer in answers), strict=True)
+        return " to ".join(f"({_spread(part, each)})" for part, each in zip(question.parts, limits, strict=True))
+    if question.kind == "multiple":
+        counts = Counter(answers).most_common(_MOST_SELECTIONS)
+        return ", ".join(f"[{picked}] {count / len(answers):.0%}" for picked, count in counts)
     if question.kind == "choice":
         return ", ".join(f"{option} {count / len(answers):.0%}" for option, count in Counter(answers).most_common())
     if question.kind != "number":
@@ -138,9 +145,9 @@ def _warnings(problem: Problem, trials: Sequence[_Trial]) -> Iterator[str]:
         yield f"Problem '{problem.id}' has fixed data, so every student has the same."
     for question in problem.questions:
         answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]
-        if question.kind == "choice" and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
+        if question.choices and len(trials) > 1 and count >= _NEARLY_ALWAYS * len(trials):
             share = count / len(trials)
             yield f"{question.name}: '{answer}' is nearly always right ({share:.0%}), so it can be guessed."
         is_count = question.kind == "number" and problem.working.quantities[question.key].is_exact
-        if question.kind == "number" and count == len(trials) > 4 and not is_count:
+        if question.kind in ("number", "interval") and count == len(trials) > 4 and not is_count:
             yield f"{question.name}: the answer is {answer} for everyone."

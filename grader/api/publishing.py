@@ -88,7 +88,8 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
             # A prompt with one student's numbers in it would mislead all the others.
             is_personal = problem.recipe.is_random and (question.prompt.names or "⟦" in question.prompt.source)
             words = layout.spec.say("See your sheet") if is_personal else plain_markdown(asked.prompt)
-            options = f" [{' / '.join(question.choices)}]" if question.choices else ""
+            options = f" [{' / '.join(asked.choices)}]" if asked.choices else ""
+            options += f" ({asked.hint})" if question.parts or question.has_variables else ""
             titles.append(f"{asked.label}) {' '.join(words.split())}{options}")
     folder.write("form-questions.txt", "".join(f"{title}\n" for title in titles).encode())
 

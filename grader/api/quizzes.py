@@ -20,6 +20,7 @@ from grader.store.records import IssuedVariant
 from grader.workers import Workers
 
 DEFAULT_VARIANTS, MAX_VARIANTS = 30, 1000
+_CARRIED_KINDS = ("number", "interval", "choice")
 _NOBODYS_ISSUE = 0  # students' issues count from 1
 _Drawn = tuple[str, int | None]  # the data as JSON, and the significant digits to carry
 
@@ -57,13 +58,17 @@ def export_quiz(
 
 
 def _carried(layout: Layout, problem: Problem) -> list[Question]:
-    return [each for each in layout.asked_in(problem) if each.kind in ("number", "choice") and each.points]
+    return [each for each in layout.asked_in(problem) if each.kind in _CARRIED_KINDS and each.points]
 
 
 def _losses(layout: Layout) -> Iterator[str]:
     carried = [each for problem in layout.problems for each in _carried(layout, problem)]
     losses: dict[str, Callable[[Question], bool]] = {
         "Left out, since a quiz cannot mark formulas": lambda each: each.kind == "formula",
+        "Left out, since several options may be right": lambda each: each.kind == "multiple",
+        "An interval has a box for each limit, with half of the points": lambda each: (
+            each in carried and each.kind == "interval"
+        ),
         "Left out, since they are marked by hand": lambda each: each.kind == "manual",
         "Left out, since they have no points": lambda each: not each.points,
         "A p-value must be typed as a number, not as a bound": lambda each: each in carried and each.is_p_value,

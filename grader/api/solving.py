@@ -5,21 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from grader.api.opening import StrPath, open_assignment
-from grader.documents.as_text import key_as_text
+from grader.documents.as_text import as_markdown, key_as_text
 from grader.documents.layout import Handout, Layout
-from grader.documents.papers import Papers, ProblemWriter, printer
+from grader.documents.papers import Papers, printer
 from grader.documents.proofreading import proofread
+from grader.documents.worked_answers import WorkedAnswers
 from grader.exchange.sources import Sources
 from grader.files import write_whole
 from grader.formula.labels import Levels, label_of
 from grader.formula.numbers import precise
+from grader.marking.ranges import Ranges
 from grader.marking.screening import pilot
 from grader.people import Student, sheet_code
 from grader.render.pages import Paper
 from grader.render.printer import require_pango
+from grader.spec.model import Question
 from grader.spec.variant import Variant, as_json
+from grader.spec.wording import Wording
 from grader.store.records import IssuedVariant
-from grader.working.solution import Solution
 
 SAMPLE_STUDENT = "sample"
 
@@ -42,16 +45,14 @@ class Solved:
         return {"student": self.handout.student.id, "problems": problems}
 
     def _problem(self, variant: Variant) -> dict[str, Any]:
-        problem, answers = variant.problem, {}
-        worked = Solution(variant.evaluation, self.layout.spec.say, derivations=False)
-        for question in self.layout.asked_in(problem):
-            if question.kind == "manual":
-                model = question.model_answer
-                answers[question.id] = ProblemWriter(self.layout, variant).wording.line(model) if model else ""
-                continue
-            worked.of(question.key, variant.decimals(question), question.kind == "choice")
-            is_number = question.kind == "number"
-            answers[question.id] = precise(variant.answer(question)) if is_number else variant.key_text(question)
+        problem, questions, say = variant.problem, self.layout.asked_in(variant.problem), self.layout.spec.say
+        worked, wording = WorkedAnswers(Ranges(variant), say, questions), Wording(problem, variant.evaluation, say)
+        answers = {}
+        for question in questions:
+            worked.of(question)
+            model = question.model_answer
+            answers[question.id] = wording.line(model) if model else _in_full(variant, question)
+        solutions = {each.id: as_markdown(wording.blocks(each.solution)) for each in questions if each.solution}
         steps = [
             {
                 "name": step.name,
@@ -62,10 +63,24 @@ class Solved:
                 "result": step.result,
                 "value": _texts(variant.evaluation.value(step.name)),
             }
-            for step in worked.steps
+            for step in worked.solution.steps
         ]
         data = {name: _texts(value, problem.working.levels.get(name, ())) for name, value in variant.data.items()}
-        return {"id": problem.id, "data": data, "carry": variant.carry or None, "answers": answers, "steps": steps}
+        return {
+            "id": problem.id,
+            "data": data,
+            "carry": variant.carry or None,
+            "answers": answers,
+            "steps": steps,
+            "solutions": solutions,
+            "solution": as_markdown(wording.blocks(problem.solution)) if problem.solution else None,
+        }
+
+
+def _in_full(variant: Variant, question: Question) -> str:
+    if question.kind == "interval":
+        return f"({', '.join(_in_full(variant, part) for part in question.parts)})"
+    return precise(variant.answer(question)) if question.kind == "number" else variant.key_text(question)
 
 
 def _texts(value: Any, levels: Levels = ()) -> Any:

@@ -106,10 +106,11 @@ def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Se
         judgements = marker.mark({question.id: answer.text for question, answer in answers.items() if answer.text})
         for question in questions:
             with limited():
-                ends = marker.ranges.exact(question).printed_ends() if question.kind == "number" and state else ()
+                numbers = [part for part in question.as_marked if part.kind == "number" and state]
+                accepted = " and ".join(" to ".join(marker.ranges.exact(part).printed_ends()) for part in numbers)
                 key = variant.key_text(question)
             judgement = judgements[question.id]
-            found = _mark(layout, question, answers[question], judgement, key, " to ".join(ends))
+            found = _mark(layout, question, answers[question], judgement, key, accepted)
             if question not in best or _rank(found) >= _rank(best[question][0]):
                 cited = [each for each in questions if each.id in judgement.rests_on]
                 best[question] = found, {layout.labels[each.name]: answers[each] for each in cited}

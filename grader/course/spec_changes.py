@@ -150,7 +150,12 @@ class _Comparison:
             return False
         handouts = [each for each in self._assignment.handouts.values() if old.id in each.variants]
         pairs = [(each.variant(old), self._variant(each, new)) for each in islice(handouts, _SAMPLES)]
-        return all(second and first.answer(before) == second.answer(after) for first, second in pairs)
+        if before.has_variables or after.has_variables:
+            return before.formula == after.formula
+        return all(
+            second and list(map(first.answer, before.as_marked)) == list(map(second.answer, after.as_marked))
+            for first, second in pairs
+        )
 
     def _removals(self, layout: Layout, gone: Sequence[Problem]) -> Iterator[Fault]:
         """Taking out a problem that nobody has answered is harmless, unless another takes its place."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.formula.kinds import did_you_mean
 from grader.resources import TEMPLATES
+from grader.spec.hidden_data import shows_reasoning
 from grader.spec.load import THEME
 from grader.spec.model import Spec
 from grader.spec.variant import Variant
@@ -18,7 +19,7 @@ def advice(sample: Variant) -> Iterator[str]:
     problem, working = sample.problem, sample.problem.working
     templates = [problem.text, *(question.prompt for question in problem.questions)]
     shown = {key for template in templates for name in template.names for key in problem.names[name].names}
-    asked = {question.key: question for question in problem.questions if question.key}
+    asked = {question.key: question for question in problem.as_marked if question.key}
     entries = problem.recipe.by_name
     yield from problem.recipe.notes
 
@@ -41,6 +42,15 @@ def advice(sample: Variant) -> Iterator[str]:
     for key, question in asked.items():
         if question.kind == "number" and working.origin(key) in given_away - working.data.keys():
             yield f"the text prints the answer to {question.id}."
+    for question in problem.questions:
+        if question.lacks_prompt:
+            yield f"{question.id} has no prompt, so the sheet says only '{question.prompt.source}' Add prompt: … to it."
+        is_explained = question.solution or problem.solution or any(question.reasons)
+        if question.choices and not is_explained and not all(shows_reasoning(sample, it) for it in question.as_marked):
+            yield (
+                f"the key gives no reason for the answer to {question.id}, since its conditions rest on nothing that "
+                "students see. Add solution: … to it."
+            )
     sizes = [sample.evaluation.value(key) for key in working.quantities if key in ("ols.n", "sample.n")]
     if working.data.get("n") == "number" and sizes and sample.data["n"] not in sizes:
         yield f"n is {sample.data['n']} under data, but the solver counts {sizes[0]} observations."
@@ -49,7 +59,7 @@ def advice(sample: Variant) -> Iterator[str]:
         *(quantity.formula.names for quantity in working.quantities.values()),
         *(each.formula_answer.value.names for each in problem.questions if each.formula_answer),
         *(condition.test.names for condition in problem.require),
-        *(each.names for question in problem.questions if (each := question.model_answer)),
+        *(each.names for each in problem.explanations),
     )
     for name in entries.keys() - used - {"n"}:
         yield f"nothing uses '{name}' under data.{did_you_mean(name, entries.keys() - {name})}"

@@ -23,6 +23,18 @@ def key_as_text(key: Paper) -> str:
     return "\n".join(lines)
 
 
+def as_markdown(blocks: Iterable[Block]) -> str:
+    """Plots are left out."""
+    paragraphs = []
+    for block in blocks:
+        if isinstance(block, Prose):
+            paragraphs.append(block.markdown.strip())
+        elif isinstance(block, Table):
+            rows = (block.header, ("---",) * len(block.header), *block.rows)
+            paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+    return "\n\n".join(paragraphs)
+
+
 def _lines(blocks: Iterable[Block], indent: str) -> Iterator[str]:
     for block in blocks:
         if isinstance(block, Prose):

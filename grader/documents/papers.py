@@ -6,14 +6,13 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from grader.content import Block, Prose
-from grader.documents.feedback_notes import is_missed, lateness_apart
+from grader.documents.feedback_notes import is_missed, lateness_apart, note_while_withheld
+from grader.documents.hints import hint, printed_options
 from grader.documents.layout import Handout, Layout
 from grader.documents.results import Mark, StudentResult, as_points, written_points
+from grader.documents.worked_answers import WorkedAnswers
 from grader.exchange.writing import plain_csv
-from grader.formula.latex import symbol_for, with_symbols
-from grader.formula.numbers import ZERO, Undefined, fixed
-from grader.formula.tree import CONSTANTS
-from grader.marking.formulas import may_name
+from grader.formula.numbers import ZERO, Undefined
 from grader.marking.ranges import Ranges
 from grader.marking.screening import fault
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
@@ -24,9 +23,6 @@ from grader.spec.variant import Variant
 from grader.spec.wording import Wording
 from grader.working.explained import Explained
 from grader.working.graph import Rank
-from grader.working.solution import Solution, Worked
-
-_MAX_NAMES_IN_HINT = 5
 
 
 @lru_cache(maxsize=2)
@@ -49,11 +45,6 @@ def data_file(handout: Handout, problem: Problem) -> str:
     return handout.file("sheets", f"-{problem.id}.csv")
 
 
-def escaped(text: str) -> str:
-    """Plain text as Markdown."""
-    return "".join(f"\\{each}" if each in "\\`*_[]<>$&|#~" else each for each in text)
-
-
 class ProblemWriter:
     """One variant's text, questions and solutions."""
 
@@ -68,7 +59,7 @@ class ProblemWriter:
         self.ranges, self.data_file = Ranges(variant), data_file_name
         try:
             working = self._problem.working
-            steps = working.steps_for(question.key for question in self._problem.questions)
+            steps = working.steps_for(part.key for part in self._problem.as_marked)
             needed = filter(None, (working.conventions_of.get(step.name) for step in steps))
             conventions = " ".join(dict.fromkeys([*working.conventions, *needed, *self._on_precision()]))
             stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
@@ -90,66 +81,46 @@ class ProblemWriter:
         return plain_csv(rows, bom=False) if columns else None
 
     def _asked(self, question: Question) -> Asked:
-        say, hint = self._say, ""
-        if question.kind == "number":
-            count = self._variant.decimals(question)
-            hint = {0: say("whole number"), 1: say("1 decimal")}.get(count) or say("{count} decimals", count=count)
-        elif question.kind == "formula":
-            names = [name for name in may_name(self._variant, question) if name not in CONSTANTS]
-            shown = [name for name in names if name in ("n", "xbar", "ybar") or name in self._variant.data]
-            hint = say("use {names} and functions such as sum, ln, max", names=", ".join(shown[:_MAX_NAMES_IN_HINT]))
-        points = say.number(written_points(question.points))
-        label, prompt = self._layout.labels[question.name], self.wording.line(question.prompt)
-        return Asked(label, prompt, points, question.kind, hint, question.unit, question.choices, question.space)
+        return Asked(
+            label=self._layout.labels[question.name],
+            prompt=self.wording.line(question.prompt),
+            points=self._say.number(written_points(question.points)),
+            kind=question.kind,
+            hint=hint(question, self._variant, self._say),
+            unit=question.unit,
+            choices=printed_options(question),
+            lines=question.space,
+        )
 
     def solutions(
         self, questions: Iterable[Question], known: Iterable[Question] = (), explained: Explained | None = None
     ) -> dict[Question, WorkedAnswer]:
-        """Each shows only the steps that those before it have not, and takes the answers to `known` as given.
-
-        The problems of one document share `explained`.
-        """
-        variant, questions = self._variant, list(questions)
+        """The author's solution to the whole problem follows the last."""
+        questions, number = list(questions), self._layout.numbers[self._problem.id]
         if not questions:
             return {}
-        variant.check()  # a step's digits depend on the steps that follow it
-        worked = Solution(
-            variant.evaluation,
-            self._say,
-            self._problem.derivations,
-            asked={each.key: variant.decimals(each) for each in questions if each.kind in ("number", "choice")},
-            known=[each.key for each in known if each.kind == "number"],
-            explained=explained,
-            number=self._layout.numbers[self._problem.id],
-        )
-        return {question: self._solution(question, worked) for question in questions}
-
-    def _solution(self, question: Question, solution: Solution) -> WorkedAnswer:
-        say, variant = self._say, self._variant
-        if question.kind == "manual":
-            wording = Wording(self._problem, variant.evaluation, say)
-            return WorkedAnswer(
-                wording.line(question.model_answer) if question.model_answer else say("Marked by hand.")
+        try:
+            answers = WorkedAnswers(
+                self.ranges,
+                self._say,
+                questions,
+                known=known,
+                explained=explained,
+                number=number,
+                data_file=self.data_file,
             )
-        if question.formula:
-            written = with_symbols(question.formula, self._symbol)
-            return _worked_answer(f"${written}$", "", solution.derivation_of(question.key))
-        worked = solution.worked(question.key, variant.decimals(question), question.kind == "choice")
-        if question.kind == "choice":
-            return _worked_answer(escaped(variant.key_text(question)), "", worked)
-        return _worked_answer(f"${variant.key_text(question)}$", self._accepted(question), worked)
+            found = {question: answers.of(question) for question in questions}
+            closing, last = answers.of_problem(), found[questions[-1]]
+        except Undefined as error:
+            raise fault(self._problem, f"in its solution, {error}.") from None
+        return found | {
+            questions[-1]: replace(last, steps=last.steps + closing, calculation=last.calculation + closing)
+        }
 
-    def _accepted(self, question: Question) -> str:
-        """The range, and the values beyond it that a table or another convention gives."""
-        say, (first, *others) = self._say, self.ranges.accepted(question)
-        low, high = map(say.number, first.printed_ends())
-        beyond = sorted({each.digits for each in others if not first.meets((each.digits, each.digits))})
-        values = "; ".join(say.number(fixed(each, first.decimals)) for each in beyond)
-        accepted = low if low == high else say("{low} to {high}", low=low, high=high)
-        return say("{accepted}, or {values}", accepted=accepted, values=values) if beyond else accepted
-
-    def _symbol(self, name: str) -> str:
-        return symbol_for(name, self._problem.working.data.get(name) == "column")
+    def while_withheld(self, question: Question, mark: Mark) -> str:
+        return note_while_withheld(
+            question, mark, Wording(self._problem, self._variant.evaluation, self._say), self._say
+        )
 
     def page(self, part: Callable[[Question, Asked], Part], excluded: Collection[Question] = ()) -> ProblemPage:
         problem = self._problem
@@ -214,24 +185,24 @@ class Papers:
 
         def part(question: Question, asked: Asked) -> Part:
             mark = marks[question.name]
-            # An author's message may work the answer out.
-            is_telling = mark.verdict == "mistake" and any(each.message.names for each in question.mistakes)
-            if is_telling and not with_solutions:
-                mark = replace(mark, note=self._say("This matches a known wrong method."))
+            verdict = "partly_right" if question.parts and _is_partly_right(question, mark) else mark.verdict
             marked = Marked(
                 mark.submitted,
                 mark.read_as,
-                "by_hand" if mark.is_overridden else mark.verdict,
+                "by_hand" if mark.is_overridden else verdict,
                 number(str(mark.points)),
-                mark.note,
+                mark.note if with_solutions else writer.while_withheld(question, mark),
             )
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 
         return writer.page(part, [each for each in writer.asked if not marks[each.name].max_points])
 
 
-def _worked_answer(answer: str, accepted: str, worked: Worked) -> WorkedAnswer:
-    return WorkedAnswer(answer, accepted, tuple(worked.steps), tuple(worked.calculation), tuple(worked.method))
+def _is_partly_right(question: Question, mark: Mark) -> bool:
+    return (
+        mark.verdict == "wrong"
+        and as_points(question.points * question.credit["wrong"]) < mark.points < mark.max_points
+    )
 
 
 def _key_page(writer: ProblemWriter, explained: Explained) -> ProblemPage:

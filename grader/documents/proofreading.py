@@ -41,10 +41,12 @@ def _try_formulas(variant: Variant) -> None:
 def _try_wording(variant: Variant) -> None:
     problem = variant.problem
     wording = Wording(problem, variant.source, Phrases())
-    lines = [each for q in problem.questions for each in (q.prompt, q.model_answer, *(m.message for m in q.mistakes))]
+    solutions = [each for each in (problem.solution, *(question.solution for question in problem.questions)) if each]
+    lines = [*(question.prompt for question in problem.questions), *problem.explanations]
     try:
-        texts = [block.markdown for block in wording.blocks(problem.text) if isinstance(block, Prose)]
-        texts += [wording.line(template) for template in lines if template]
+        blocks = [block for template in (problem.text, *solutions) for block in wording.blocks(template)]
+        texts = [block.markdown for block in blocks if isinstance(block, Prose)]
+        texts += [wording.line(template) for template in lines if template not in solutions]
     except Undefined as error:
         raise fault(problem, f"in its text, {error}.") from None
     own = [each for name, each in problem.working.quantities.items() if "." not in name]

@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from grader.content import Block, Plot, Prose
+from grader.documents.hints import hint
 from grader.documents.layout import Layout
-from grader.documents.papers import ProblemWriter, escaped
+from grader.documents.papers import ProblemWriter
+from grader.documents.worked_answers import escaped
 from grader.exchange.quizzes.model import FILES, Choice, CreditBand, Html, Numeric, QuizPart, QuizVariant
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to
 from grader.marking.targets import Target
@@ -71,24 +74,34 @@ def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]
         text = made.text.replace(mention, f'<a href="{FILES}{data_file}">{data_file}</a>')
         return Html(text, {**made.files, data_file: table})
 
-    parts = [
-        QuizPart(
-            writer.asked[question].label,
-            html([_prompt(writer.asked[question])]),
-            question.points,
-            _choice(marker, question) if question.kind == "choice" else _numeric(marker, question, spec),
-            question.credit["wrong"],
-            html(_worked(solutions[question], spec)),
-            html(_worked(writer.solutions([question])[question], spec)),
-        )
-        for question in questions
-    ]
+    parts = []
+    for question in questions:
+        solution, lone = (html(_worked(each[question], spec)) for each in (solutions, writer.solutions([question])))
+        for part, asked in _boxes(question, writer.asked[question], variant, spec):
+            answer = _choice(marker, part) if part.kind == "choice" else _numeric(marker, part, spec)
+            points = question.points / len(question.as_marked)
+            after = solution if part is question.as_marked[-1] else Html()
+            parts.append(
+                QuizPart(asked.label, html([_prompt(asked)]), points, answer, part.credit["wrong"], after, lone)
+            )
     return QuizVariant(html(writer.text), tuple(parts))
 
 
+def _boxes(
+    question: Question, asked: pages.Asked, variant: Variant, spec: Spec
+) -> Iterator[tuple[Question, pages.Asked]]:
+    """A quiz's box takes one number, so an interval gets two: 1c.1 and 1c.2."""
+    if not question.parts:
+        yield question, asked
+    ends = spec.say("Give the lower limit."), spec.say("Give the upper limit.")
+    for number, (part, end) in enumerate(zip(question.parts, ends, strict=False), 1):
+        prompt = f"{asked.prompt}{'' if asked.prompt.endswith(('.', '?', ':')) else '.'} {end}"
+        yield part, replace(asked, label=f"{asked.label}.{number}", prompt=prompt, hint=hint(part, variant, spec.say))
+
+
 def _prompt(asked: pages.Asked) -> Prose:
-    hint = escaped(", ".join(filter(None, (asked.unit, asked.hint))))
-    return Prose(f"**{asked.label}** {asked.prompt}" + (f" ({hint})" if hint else ""))
+    about = escaped(", ".join(filter(None, (asked.unit, asked.hint))))
+    return Prose(f"**{asked.label}** {asked.prompt}" + (f" ({about})" if about else ""))
 
 
 def _worked(solution: pages.WorkedAnswer, spec: Spec) -> list[Block]:
@@ -128,6 +141,6 @@ def _imprecise(marker: Marker, question: Question, right: Sequence[Target], spec
     values = [value for target in right for value in (target.centre, target.low, target.high)]
     places = range(marker.ranges.variant.decimals(question))
     for text in dict.fromkeys(fixed(value, count) for count in places for value in values):
-        judged = marker.mark({question.id: spec.say.number(text)})[question.id]
+        judged = marker.alone(question, spec.say.number(text))
         if judged.verdict == "imprecise":
             yield CreditBand(Number(text), Number(text), "imprecise", judged.credit, judged.note)

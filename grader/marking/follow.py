@@ -65,7 +65,7 @@ class EarlierAnswers:
         slips = [asked for asked, given in used.items() if given.is_slip]
         if not used or (slips and not question.follows_through):
             return None
-        labels = ", ".join(sorted(self._labels.get(each.name, each.id) for each in slips or used))
+        labels = ", ".join(sorted({self._labels.get(each.name, each.id) for each in slips or used}))
         note = self._say("This follows from your answer to {questions}.", questions=labels)
         judgement = Judgement.of(question, "follow_through" if slips else "correct", note)
         is_doubtful = bool(slips) and question.kind == "number" and not self._shows_work(question, used)

@@ -16,18 +16,13 @@ from grader.marking.foreign_functions import within_size
 from grader.marking.frequencies import frequencies_of, over_observations
 from grader.marking.notation_tokens import without_limits
 from grader.marking.trials import Trials
-from grader.spec.model import FormulaAnswer, Question
-from grader.spec.variant import Variant
+from grader.spec.model import FormulaAnswer
 
 _SLOW = {"seq", "rep", "factorial", "choose", "cumsum", *AREAS, *QUANTILES}
 _OPERATORS = {"+", "-", "*", "/", "^", "neg", "index", *COMPARISONS}
 _FUNCTIONS = _OPERATORS | {name for name, each in FUNCTIONS.items() if each.help} - _SLOW
 _COUNTING = {"factorial", "choose"}
 _ANY_CONSTANT = re.compile(r" ?[-+] ?((?i:const(?:ants?)?)|[cCK])\.?(?: ?\([a-zA-Z_, ]*\))?$")
-
-
-def may_name(variant: Variant, question: Question) -> Mapping[str, Expr]:
-    return question.formula_answer.may_name if question.formula_answer else {}
 
 
 def read_formula(text: str, trials: Trials) -> Expr | None:

@@ -24,6 +24,7 @@ class Judgement:
     rests_on: tuple[str, ...] = ()  # the ids of the earlier answers that the note cites
     may_be_invented: bool = False  # it follows from wrong numbers, and nothing in it shows work on the data
     is_fault: bool = False  # marking failed, and may succeed another time
+    parts: tuple["Judgement", ...] = ()  # of an interval's limits
 
     @classmethod
     def of(cls, question: Question, verdict: Verdict, note: str = "") -> "Judgement":

@@ -51,7 +51,7 @@ def _digits_asked(variant: Variant) -> int:
 def _is_led_astray_by_answers(ranges: Ranges) -> bool:
     """Whether an answer that is asked to few decimals takes a later one past the limit, when it is carried on."""
     variant = ranges.variant
-    numbers = [each for each in variant.problem.questions if each.kind == "number"]
+    numbers = [each for each in variant.problem.as_marked if each.kind == "number"]
     for place, question in enumerate(numbers):
         found, centre = ranges.candidates, variant.answer(question)
         for earlier in numbers[:place]:
@@ -66,7 +66,7 @@ def _is_led_astray_by_answers(ranges: Ranges) -> bool:
 
 
 def _clashes(ranges: Ranges, precision: Precision) -> Iterator[Clash]:
-    for question in ranges.variant.problem.questions:
+    for question in ranges.variant.problem.as_marked:
         if question.kind == "choice" and len(ranges.options(question, precision)) > 1:
             yield question.id, ROUNDING
         elif question.kind == "number":

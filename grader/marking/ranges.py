@@ -53,7 +53,7 @@ class Ranges:
     @cached_property
     def precision(self) -> Precision:
         """The sheet's digits, in as many routes as they keep within the limit."""
-        numbers = [each for each in self.variant.problem.questions if each.kind == "number"]
+        numbers = [each for each in self.variant.problem.as_marked if each.kind == "number"]
         for routes in (Rank.FRAGILE, Rank.SHORTCUT, Rank.USUAL):
             precision = Precision(self.variant.carry or 0, routes)
             if all(self.reached(each, precision)[0].is_within_limit for each in numbers):

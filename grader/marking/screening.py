@@ -142,9 +142,10 @@ def pilot(seed: str, problem: Problem) -> Pilot:
 
 def _is_harmless(variant: Variant, clash: Clash) -> bool:
     """Swapping x and y leaves R² exactly as it is, so there is nothing to tell apart."""
-    question = next(each for each in variant.problem.questions if each.id == clash[0])
-    values = [method.value for method in Ranges(variant).wrong_methods(question) if method.mistake.name == clash[1]]
-    return bool(values) and not subtract(values[0], variant.answer(question))
+    parts = [each for each in variant.problem.as_marked if each.id == clash[0]]
+    methods = [(part, method) for part in parts for method in Ranges(variant).wrong_methods(part)]
+    gaps = [subtract(method.value, variant.answer(part)) for part, method in methods if method.mistake.name == clash[1]]
+    return bool(gaps) and not any(gaps)
 
 
 def described(problem: Problem, found: Collection[Clash]) -> str:

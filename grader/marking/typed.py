@@ -190,19 +190,20 @@ def read_bound(text: str) -> Bound | None:
     return Bound(ends[0][0].value, ends[1][0].value)
 
 
+def option_words(phrase: str) -> list[str]:
+    phrase = re.sub(r"_\{?(?=\w\b)", "", normalized(phrase[: 25 * MAX_LENGTH]).casefold())  # H₀ is H0
+    return re.findall(r"[^\W_]+|[<>!]=|[<>=+]|-(?=\d)", phrase)
+
+
 def read_choice(text: str, options: Collection[str]) -> int | None:
     """The option's number, from its words or from how only it begins."""
-
-    def words(phrase: str) -> list[str]:
-        phrase = re.sub(r"_\{?(?=\w\b)", "", normalized(phrase[: 5 * MAX_LENGTH]).casefold())  # H₀ is H0
-        return re.findall(r"[^\W_]+|[<>!]=|[<>=+]|-(?=\d)", phrase)
 
     def gist(phrase: list[str]) -> list[str]:
         """The usual ways to word the outcome of a test."""
         text = re.sub(r" (the )?(h ?[0o]|null( hypothesis)?)$", "", " ".join(phrase))
         return re.sub(r"^(we )?(fail to|(don|can) t|cannot|do not) ", "not ", text).removeprefix("we ").split()
 
-    typed, known = words(text), list(map(words, options))
+    typed, known = option_words(text), list(map(option_words, options))
     beginnings = [each[: len(typed)] for each in known]
     for said, heard in ((typed, known), (gist(typed), list(map(gist, known))), (typed, beginnings)):
         if typed and heard.count(said) == 1:

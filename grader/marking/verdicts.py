@@ -9,10 +9,14 @@ from grader.formula.time_limit import limited
 from grader.marking import typed
 from grader.marking.follow import EarlierAnswers
 from grader.marking.formula_verdicts import judge_formula
+from grader.marking.interval_verdicts import judge_interval
 from grader.marking.judgement import VERDICTS, Judgement, Verdict
 from grader.marking.numbers import NumberJudge
+from grader.marking.option_verdicts import OptionJudge
 from grader.marking.ranges import Ranges
 from grader.marking.trials import Trials
+from grader.marking.typed_intervals import read_interval
+from grader.marking.typed_selections import read_selection
 from grader.phrases import Phrases
 from grader.spec.model import Question
 from grader.spec.variant import Variant
@@ -28,6 +32,7 @@ class Marker:
         self._variant, self._say, self._labels = variant, say, labels
         self.ranges = Ranges(variant)
         self.numbers = NumberJudge(self.ranges, say)
+        self._options = OptionJudge(self.ranges, say)
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Judgement]:
         """Answers and judgements are by question id. A fault of ours, or a time-out, costs no mark."""
@@ -36,6 +41,8 @@ class Marker:
             try:
                 with limited():
                     judgement = self._judge(question, answers.get(question.id, ""), earlier)
+                    for part, of_part in zip(question.parts, judgement.parts, strict=False):
+                        earlier.add(part, of_part)
                     if judgement.verdict == "correct" or not self._is_filler(question, answers):
                         earlier.add(question, judgement)
             except Exception:
@@ -45,6 +52,10 @@ class Marker:
             is_in_doubt = judgement.verdict == "wrong" and any(each.is_fault for each in judged.values())
             judged[question] = self._failed() if is_in_doubt else judgement
         return {question.id: each for question, each in self._without_inventions(judged).items()}
+
+    def alone(self, question: Question, text: str) -> Judgement:
+        """With no earlier answers. The question may be one limit of an interval."""
+        return self._judge(question, text, EarlierAnswers(self._variant, self._say, self._labels))
 
     def _failed(self) -> Judgement:
         note = self._say("This answer could not be marked, so a person will look at it.")
@@ -71,7 +82,7 @@ class Marker:
             return False
         # A choice, a count and a critical value can be right without the data.
         is_looked_up = self._variant.working.quantities[question.key].table_decimals is not None
-        return not (question.kind == "choice" or is_looked_up or self._variant.is_whole(question))
+        return not (question.choices or is_looked_up or self._variant.is_whole(question))
 
     def _judge(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement:
         if question.kind == "manual":
@@ -79,7 +90,13 @@ class Marker:
             return Judgement("pending", note=self._say("This answer is marked by hand."))
         if typed.is_blank(text):
             return Judgement.of(question, "blank", self._say("No answer was given."))
-        read = {"number": self._number, "choice": self._choice, "formula": self._formula}[question.kind]
+        read = {
+            "number": self._number,
+            "interval": self._interval,
+            "choice": self._choice,
+            "multiple": self._multiple,
+            "formula": self._formula,
+        }[question.kind]
         note = self._say("This answer could not be read, so a person will look at it.")
         return read(question, text, earlier) or Judgement("unreadable", note=note)
 
@@ -101,17 +118,23 @@ class Marker:
             note = f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
         return replace(judgement, note=note, read_as=read_as, value=reading.value, places=reading.places)
 
-    def _choice(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
-        number, ranges = typed.read_choice(text, question.choices), self.ranges
-        if number is None:
+    def _interval(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
+        say = self._say
+        readings = read_interval(text, question.unit, self._variant.problem.names, say.decimal_mark == ",")
+        decimals = self._variant.decimals(question)
+        judged = [(judge_interval(question, each, decimals, self.numbers, earlier, say), each) for each in readings]
+        if not judged:
             return None
-        if number == self._variant.answer(question) or number in ranges.options(question, ranges.precision):
-            judgement: Judgement | None = Judgement.of(question, "correct")
-        else:
-            reached = dict(ranges.options_from(question, ranges.precision, earlier.added_to(ranges.candidates)))
-            judgement = earlier.credit(question, reached.get(number, 0))
-        wrong = Judgement.of(question, "wrong", self._say("This is not the right option."))
-        return replace(judgement or wrong, read_as=question.choices[number - 1])
+        judgement, reading = max(judged, key=lambda pair: pair[0].rank)
+        return replace(judgement, read_as=say.interval(_in_full(reading.low.value), _in_full(reading.high.value)))
+
+    def _choice(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
+        number = typed.read_choice(text, question.choices)
+        return None if number is None else self._options.one(question, number, earlier)
+
+    def _multiple(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
+        picked = read_selection(text, question.choices, question.letters, self._say("none"))
+        return None if picked is None else self._options.several(question, picked, earlier)
 
     def _formula(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         return judge_formula(text, question, self.numbers, Trials(self._variant, question), self._say)

@@ -32,7 +32,7 @@ class Asked:
     label: str  # "1c", also the name of its form field
     prompt: str  # Markdown
     points: str
-    kind: Literal["number", "choice", "formula", "manual"] = "number"
+    kind: Literal["number", "interval", "choice", "multiple", "formula", "manual"] = "number"
     hint: str = ""  # "3 decimals", or the names that a formula may use
     unit: str = ""
     choices: tuple[str, ...] = ()

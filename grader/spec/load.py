@@ -45,10 +45,7 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
     wanted += [(root["instructions"], path) for path in images(keys.instructions)]
     wanted += [(root, path) for path in files.below(THEME)]
     for problem in problems:
-        texts = [
-            problem.text,
-            *(each for q in problem.questions for each in (q.prompt, q.model_answer) if each),
-        ]
+        texts = [problem.text, *(question.prompt for question in problem.questions), *problem.explanations]
         spot = Spot(None, problem.place, f"problem '{problem.id}'", faults)
         wanted += [(spot, path) for text in texts for path in images(text.source)]
     assets = {path: _asset(spot, files, path) for spot, path in wanted}

@@ -1,8 +1,11 @@
 """A validated spec. Nothing here depends on a student."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from functools import cached_property
+from string import ascii_uppercase
 from typing import Literal
 
 from grader.formula.numbers import Number
@@ -13,7 +16,7 @@ from grader.spec.source import Place
 from grader.spec.template import Template
 from grader.working.graph import Condition, Mistake, Variable, Working
 
-QuestionKind = Literal["number", "choice", "formula", "manual"]
+QuestionKind = Literal["number", "interval", "choice", "multiple", "formula", "manual"]
 
 
 @dataclass(frozen=True)
@@ -64,12 +67,35 @@ class Question:
     credit: Mapping[str, Number]  # by verdict
     follows_through: bool
     space: int
-    is_p_value: bool
-    choices: tuple[str, ...]
-    model_answer: Template | None
-    also_accept: tuple[str, ...]  # keys
-    mistakes: tuple[OwnMistake, ...]
+    is_p_value: bool = False
+    choices: tuple[str, ...] = ()
+    reasons: tuple[Template | None, ...] = ()  # each option's sentence
+    model_answer: Template | None = None
+    solution: Template | None = None
+    also_accept: tuple[str, ...] = ()  # keys
+    mistakes: tuple[OwnMistake, ...] = ()
+    # An interval's limits as numbers, or a multiple's options as choices between right (1) and not right (2).
+    # They have this question's id, and its `key` is that of the first.
+    parts: tuple["Question", ...] = ()
+    has_part_credit: bool = True
+    lacks_prompt: bool = False  # its prompt does not say what is asked
     formula_answer: FormulaAnswer | None = None
+
+    @property
+    def as_marked(self) -> tuple["Question", ...]:
+        return self.parts or (self,)
+
+    @property
+    def letters(self) -> tuple[str, ...]:
+        """What students may call a multiple's options, unless an option is a letter itself."""
+        is_confusing = any(re.fullmatch(r"\W*[A-Za-z]\W*", option) for option in self.choices)
+        return tuple(ascii_uppercase[: len(self.choices)]) if self.kind == "multiple" and not is_confusing else ()
+
+    @property
+    def explanations(self) -> list[Template]:
+        """The author's texts that a sheet does not show."""
+        texts = [self.model_answer, self.solution, *self.reasons, *(mistake.message for mistake in self.mistakes)]
+        return [each for each in texts if each]
 
     @property
     def formula(self) -> Expr | None:
@@ -95,6 +121,19 @@ class Problem:
     derivations: bool
     has_data_file: bool
     doubts: tuple[str, ...]  # formulas with two meanings, which must be settled before anything is issued
+    solution: Template | None = None
+    sentences: Mapping[str, Template] = field(default_factory=dict)  # the `why` of each definition that has one
+
+    @cached_property
+    def as_marked(self) -> tuple[Question, ...]:
+        """Its questions, with each interval and multiple in its parts."""
+        return tuple(part for question in self.questions for part in question.as_marked)
+
+    @property
+    def explanations(self) -> list[Template]:
+        """The author's texts that a sheet does not show."""
+        own = [*([self.solution] if self.solution else []), *self.sentences.values()]
+        return [*own, *(each for question in self.questions for each in question.explanations)]
 
 
 @dataclass(frozen=True)

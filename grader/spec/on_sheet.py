@@ -53,7 +53,7 @@ class OnSheet:
         data = {name: self._closest(value) for name, value in exact.items()}
         from_data = self._source if data == exact else Evaluation(working, data)
         hidden = frozenset(name for name in working.data if self._is_hidden(name))
-        asked = frozenset(key for each in problem.questions for key in (each.key, *each.also_accept) if key)
+        asked = frozenset(key for each in problem.as_marked for key in (each.key, *each.also_accept) if key)
         needed = {name for step in working.steps_for(asked) for name in step.formula.names}
         if hidden.isdisjoint(needed) or any(each.formula and not each.has_variables for each in problem.questions):
             return from_data

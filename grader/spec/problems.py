@@ -46,7 +46,7 @@ def read_problem(
     data = DataReader(spot, names, files, distributions, laws)
     if keys.solve:
         _solve(spot["solve"], names, say, own)
-    reader = QuestionReader(keys.id, names, say, [keys, assignment])
+    reader = QuestionReader(keys.id, keys.text, names, say, [keys, assignment])
     names.reasons |= dict.fromkeys(keys.define, "A definition can use only those above it.")
     if len(keys.define) > MAX_DEFINITIONS:
         spot["define"].report(f"a problem may define at most {MAX_DEFINITIONS} quantities.")
@@ -74,6 +74,8 @@ def read_problem(
         derivations=nearest([keys, assignment], "derivations", True),
         has_data_file=nearest([keys, assignment], "data_file", False),
         doubts=_doubts(names.table),
+        solution=names.template(spot["solution"], keys.solution) if keys.solution else None,
+        sentences=reader.sentences,
     )
 
 

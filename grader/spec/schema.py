@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -34,6 +35,17 @@ def _listed(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
+def _bracketed(value: object) -> object:
+    """YAML reads [a, b] as a list, and it is the formula of one."""
+    is_flat = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return f"[{', '.join(value)}]" if is_flat and isinstance(value, list) else value
+
+
+def _spelled(spellings: dict[str, str]) -> BeforeValidator:
+    """Other words for a key's values."""
+    return BeforeValidator(lambda word: spellings.get(word, word) if isinstance(word, str) else word)
+
+
 def _share(value: object) -> object:
     percent = re.fullmatch(r"(\d+\.?\d*) *%", str(value))
     return Decimal(percent[1]) / 100 if percent else value
@@ -52,6 +64,13 @@ def _points(text: str) -> str:
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
 Points = Annotated[Text, AfterValidator(_points)]
+Answer = Annotated[str, BeforeValidator(_bracketed), WithJsonSchema({"type": ["string", "number", "array"]})]
+Answers = Annotated[list[Answer], BeforeValidator(_listed, json_schema_input_type=Answer | list[Answer])]
+QuestionType = Annotated[
+    Literal["number", "interval", "choice", "multiple", "formula", "manual"],
+    _spelled(dict.fromkeys(["multi", "multiselect", "multi-select", "checkbox", "checkboxes"], "multiple")),
+]
+Selection = Annotated[Literal["one", "all"], _spelled(dict.fromkeys(["many", "multiple", "several", "any"], "all"))]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=6), BeforeValidator(_share)]
 ProblemId = Annotated[Text, _matching(r"\w[\w-]{0,59}", "use letters, digits, _ and - only, up to 60")]
 QuestionId = Annotated[
@@ -92,7 +111,7 @@ class Settings(Keys):
 
 
 class OwnMistake(Keys):
-    value: Text = _key("The formula of the wrong method", ...)
+    value: Answer = _key("The formula of the wrong method", ...)
     message: Text = _key("What the student is told", ...)
     credit: Share | None = _key("The share of the points that it earns")
 
@@ -115,17 +134,32 @@ class VariableKeys(Keys):
     sample: bool | None = _key("`true` if it is a column of such values, as `x` is in `sum(x)`")
 
 
+_WHY = AliasChoices("why", "solution", "explanation", "feedback")
+
+
+class OptionKeys(Keys):
+    when: Text = _key(
+        "Its condition: a formula, `true`, `false` or `else`", ..., validation_alias=AliasChoices("when", "if", "value")
+    )
+    why: Text = _key("A sentence for the key, and for a student who picks it wrongly", "", validation_alias=_WHY)
+
+
 class QuestionKeys(Settings):
     id: QuestionId = _key("The question's name in files, and its value unless `value` is given", ...)
-    value: Text | None = _key("A formula for the answer")
+    value: Answer | None = _key("A formula for the answer, or an interval's two: `[b1_low, b1_high]`")
     prompt: Text | None = _key("Markdown. By default it is made from the quantity")
     points: Points = _key("1 by default. A fraction such as `1/6` stays exact", "1")
     unit: Text = _key("Printed beside the answer box. With `%`, 85.3 and 85.3% are the same", "")
-    type: Literal["number", "choice", "formula", "manual"] | None = _key("`formula` or `manual`")
-    choices: dict[str, Text] | None = _key("Each option with its condition, or `else`. The first that holds is right")
+    type: QuestionType | None = _key("`number`, `interval`, `choice`, `multiple`, `formula` or `manual`")
+    choices: dict[str, Annotated[Any, _shape(_SCALAR, {"type": "boolean"}, _part("OptionKeys"))]] | None = _key(
+        "Each option with its condition, or `else`, or `{when, why}`. In a `choice` the first that holds is right"
+    )
+    select: Selection | None = _key("`all` is the same as `type: multiple`: every option that holds is right")
+    part_credit: bool | None = _key("`false` gives no marks for part of an `interval` or a `multiple`")
+    solution: Text | None = _key("Markdown with values, tables and plots, for keys and feedback")
     answer: Text | None = _key("The model answer of a `manual` question")
     mistakes: list[OwnMistake] = _key("Wrong methods, each `{value, message, credit}`", [])
-    also_accept: Texts = _key("Formulas of other answers that are correct too", [])
+    also_accept: Answers = _key("Formulas of other answers that are correct too", [])
     variables: dict[str, Annotated[Any, _shape({"type": "array"}, _part("VariableKeys"))]] = _key(
         "The letters that stay free in a formula answer, each with its range: `{p: [0, 1]}`", {}, max_length=12
     )
@@ -139,6 +173,7 @@ class DefinitionKeys(Keys):
     also: Texts = _key("Other routes to the same value", [])
     symbol: Text | None = _key("LaTeX. By default it is made from the name")
     label: Text = _key("Its name in prompts and on the key", "")
+    why: Text = _key("A sentence above its step on the key. Markdown with values", "", validation_alias=_WHY)
     min: Text | None = _key("The least value it can have. Follow-through never starts below it")
     max: Text | None = _key("The greatest value it can have")
 
@@ -155,6 +190,7 @@ class ProblemKeys(Settings):
     use: Text | None = _key("A shipped problem's id, or `file.yaml#id`. Other keys override its keys")
     title: Text = _key("Printed after the problem's number", "")
     text: Text = _key("Markdown with `$…$` maths and `{{ … }}` values", ...)
+    solution: Text | None = _key("Markdown with values, printed after the last answer in keys and feedback")
     csv: Annotated[Any, _shape(_SCALAR, _part("CsvKeys"))] = _key(
         "Data from a file: its name, or `{file, rows, columns}`"
     )
@@ -203,7 +239,7 @@ class AssignmentKeys(Settings):
 def json_schema() -> dict[str, Any]:
     """For completion in editors."""
     schema = AssignmentKeys.model_json_schema()
-    for model in (ProblemKeys, QuestionKeys, VariableKeys, DefinitionKeys, CsvKeys, DistributionKeys):
+    for model in (ProblemKeys, QuestionKeys, OptionKeys, VariableKeys, DefinitionKeys, CsvKeys, DistributionKeys):
         part = model.model_json_schema()
         schema["$defs"] |= part.pop("$defs", {}) | {model.__name__: part}
     problem = schema["$defs"]["ProblemKeys"]
@@ -254,7 +290,10 @@ def validated(model: type[Model], spot: Spot, short_for: str = "") -> Model | No
             _report(model, spot, each)
     if faulty & set(_required(model)):
         return None
-    return model.model_validate({key: value for key, value in entries.items() if key not in faulty})
+    try:
+        return model.model_validate({key: value for key, value in entries.items() if key not in faulty})
+    except ValidationError:  # the faulty key was another spelling of one that is needed
+        return None
 
 
 def _required(model: type[Keys]) -> list[str]:

@@ -66,7 +66,7 @@ class Variant:
         self.source.require(self.problem.working.conditions)
         self.source.require(self.problem.require)
         _ = self.evaluation
-        for question in self.problem.questions:
+        for question in self.problem.as_marked:
             try:
                 for key in filter(None, (question.key, *question.also_accept)):
                     self.evaluation.value(key)
@@ -74,13 +74,25 @@ class Variant:
                 raise Undefined(f"'{question.id}' has no answer: {error}") from None
             if question.kind == "choice" and not self.answer(question):
                 raise Undefined(f"no option of '{question.id}' is right; let the last condition be else")
+        for question in self.problem.questions:
+            if question.kind == "interval" and self.answer(question.parts[0]) > self.answer(question.parts[1]):
+                raise Undefined(f"the first limit of '{question.id}' is above the second; give the lower one first")
+            if question.kind == "multiple" and len(self.right_options(question)) == len(question.choices):
+                raise Undefined(f"every option of '{question.id}' is right, so picking all would earn its marks")
+
+    def right_options(self, question: Question) -> list[int]:
+        """Their numbers, from 1."""
+        if question.kind == "choice":
+            return [int(self.answer(question))]
+        return [number for number, part in enumerate(question.parts, 1) if self.answer(part) == 1]
 
     def answer(self, question: Question) -> Number:
         return self.evaluation.value(question.key)
 
     def decimals(self, question: Question) -> int:
         if question.id not in self._asked:
-            self._asked[question.id] = self.decimals_by_spec(question)
+            parts = [each for each in self.problem.as_marked if each.id == question.id]
+            self._asked[question.id] = max(map(self.decimals_by_spec, parts or [question]))
         return self._asked[question.id]
 
     def decimals_by_spec(self, question: Question) -> int:
@@ -88,7 +100,7 @@ class Variant:
             return question.decimals
         if question.is_p_value:
             return P_VALUE_DECIMALS
-        if question.kind in ("choice", "manual"):
+        if question.kind in ("choice", "multiple", "manual"):
             return DEFAULT_DECIMALS
         if self.is_whole(question):
             return 0
@@ -110,7 +122,7 @@ class Variant:
 
     @cached_property
     def finest_decimals(self) -> int:
-        return max(map(self.working_decimals, self.problem.questions))
+        return max(map(self.working_decimals, self.problem.as_marked))
 
     def last_place(self, question: Question) -> Number:
         """One in the last digit that must be right. A count has none to spare."""
@@ -127,6 +139,8 @@ class Variant:
             return ""
         if question.formula:
             return as_typed(question.formula)
-        if question.kind == "choice":
-            return question.choices[int(self.answer(question)) - 1]
+        if question.choices:
+            return "; ".join(question.choices[number - 1] for number in self.right_options(question)) or "none"
+        if question.kind == "interval":
+            return f"({', '.join(map(self.key_text, question.parts))})"
         return fixed(self.answer(question), self.decimals(question))

@@ -40,6 +40,8 @@ class Authored:
         is_on_column = isinstance(first, Name) and self._working.kind(first.id) == "column"
         if node.function in _SUMMARIES and isinstance(first, Name) and is_on_column:
             return self._summary(node.function, first)
+        if node.function == "count" and isinstance(first, Name) and is_on_column:
+            return self._size(first)
         if node.function == "index" and is_on_column and len(node.arguments) == 2:
             return self._entry(first, node.arguments[1])
         if node.function in AREAS:
@@ -69,9 +71,18 @@ class Authored:
                 self._identities[formula] = self._identities.setdefault(shape, len(self._identities))
         return self._identities[formula]
 
+    def _letter(self, column: Name) -> str:
+        return self._working.symbol(column.id).replace("_{i}", "").replace("_i", "").replace(",i}", "}")
+
+    def _size(self, column: Name) -> Name:
+        """It is n, with the column's letter where there may be another n."""
+        is_alone = list(self._working.data.values()).count("column") == 1 and column.id in self._working.data
+        symbol = "n" if is_alone else f"n_{{{self._letter(column)}}}"
+        return self._step(Call("count", (column,)), symbol, is_exact=True, is_silent=True)
+
     def _summary(self, function: str, column: Name) -> Name:
         """A solver's own mean or variance serves where there is one, so that answers to it follow through."""
-        letter = self._working.symbol(column.id).replace("_{i}", "").replace("_i", "").replace(",i}", "}")
+        letter = self._letter(column)
         names: dict[str, Expr] = {"x": column}
         if function == "mean":
             text, symbol, routes = "sum(x) / count(x)", rf"\overline{{{letter}}}", []

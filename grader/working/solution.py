@@ -1,7 +1,7 @@
 """The worked solution: for each question in turn, the steps that it needs and that are not yet shown."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.content import Block, Equation, Plot, Prose
 from grader.formula.numbers import Undefined
@@ -30,13 +30,18 @@ class Worked:
         self.steps += blocks
         self.calculation += blocks
 
+    def add(self, other: "Worked") -> None:
+        self.steps += other.steps
+        self.calculation += other.calculation
+        self.method += other.method
+
 
 class Solution:
     """Remembers what one key has shown for one problem.
 
     `asked` has the quantities that will be worked, with their decimals, so that one table can serve them all.
     Those in `known` are used and not worked. `explained` is shared by the problems of a document, and `number` is
-    this one's.
+    this one's. `sentences` has an author's own for some steps, filled in for this student.
     """
 
     def __init__(
@@ -49,9 +54,10 @@ class Solution:
         known: Iterable[str] = (),
         explained: Explained | None = None,
         number: int = 1,
+        sentences: Mapping[str, str] = {},
     ) -> None:
         self._evaluation, self._say, self._with_derivations = evaluation, say, derivations
-        self._working = evaluation.working
+        self._working, self._sentences = evaluation.working, sentences
         self._asked, self._explained, self._number = asked, explained or Explained(), number
         self._shown: set[object] = set(self._working.data)
         self._shown.update(name for each in known for name in (each, self._working.origin(each)))
@@ -132,12 +138,13 @@ class Solution:
             step = display.step(quantity, display.decimals if is_asked else None)
         except Undefined:
             return  # only the branch of an `if` that was not taken
-        self.steps.append(step)
+        self.steps.append(replace(step, explanation=self._sentences.get(quantity.name, step.explanation)))
         if quantity.name in self._named_with_origin:
             return
         self._named_with_origin.update(each.name for each in names[1:])
         step = step.also_called([each.symbol for each in reversed(names[1:])])
-        if sentences := self._new_sentences(names, asked):
+        worked.calculate([Prose(self._sentences[each.name]) for each in names if each.name in self._sentences])
+        if sentences := self._new_sentences([each for each in names if each.name not in self._sentences], asked):
             worked.explain([Prose(sentences)])
             worked.method += [Equation(step.general_latex)] if step.formula else []
         if any(terms not in self._shown for terms in summed(self._working, quantity.name)):

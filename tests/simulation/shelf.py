@@ -1,7 +1,7 @@
 """The book for each shipped problem. A question's answer is the step that bears its id."""
 
 from tests.simulation import estimation as e
-from tests.simulation import introductory, models
+from tests.simulation import introductory, models, written
 from tests.simulation import regression as r
 
 
@@ -161,3 +161,4 @@ _COMPARISONS = {
 }
 
 BOOKS = _REGRESSION | _LIKELIHOOD | _MOMENTS | _OWN_DENSITIES | _COMPARISONS | introductory.BOOKS | models.BOOKS
+BOOKS |= written.BOOKS

@@ -69,7 +69,7 @@ def _candidates(question: Question, off: Sequence[Mark]) -> Iterator[tuple[str, 
     yield from _commonest("made the mistake “{}”", (mark.mistake for mark in off))
     if question.kind != "number":
         yield from _commonest("answered “{}”", (mark.read_as for mark in off))
-        if len(question.choices) == 2:
+        if question.kind == "choice" and len(question.choices) == 2:
             yield "chose the opposite of their key", len(off)
         return
     values = [(mark.value, mark.expected) for mark in off if mark.value is not None]
