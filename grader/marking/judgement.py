@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from grader.formula.numbers import ZERO, Number
+from grader.formula.tree import Expr
 from grader.spec.model import Question
 
 Verdict = Literal[
@@ -25,6 +26,7 @@ class Judgement:
     may_be_invented: bool = False  # it follows from wrong numbers, and nothing in it shows work on the data
     is_fault: bool = False  # marking failed, and may succeed another time
     parts: tuple["Judgement", ...] = ()  # of an interval's limits
+    formula: Expr | None = None  # a formula in free variables, as it was read
 
     @classmethod
     def of(cls, question: Question, verdict: Verdict, note: str = "") -> "Judgement":

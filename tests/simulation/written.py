@@ -26,7 +26,11 @@ BOOKS = {
     "retries-likelihood": estimation.GEOMETRIC.plus(
         error="sqrt(p_hat**2 * (1 - p_hat) / n) | p_hat * sqrt((1 - p_hat) / n)",
         formulas={
-            "log_likelihood": ["n ln p + (Σx - n) ln(1-p)", "n*log(p/(1-p)) + n*xbar*log(1-p)", "Σ(x-1)ln(1-p) + 10ln p"],
+            "log_likelihood": [
+                "n ln p + (Σx - n) ln(1-p)",
+                "n*log(p/(1-p)) + n*xbar*log(1-p)",
+                "Σ(x-1)ln(1-p) + 10ln p",
+            ],
             "fisher": ["n/(p²(1-p))", "n/p^2 + n/(p*(1-p))"],
         },
     ),
