@@ -10,7 +10,7 @@ problems:
       {{ table(x, y, headers=["Hours $x$", "Shrinkage $y$"]) }}
 
       Assume a straight line with independent normal errors of equal variance. An old handbook puts the slope at
-      {{ claim }} mm per hour.
+      {{ claim }}.
     data:
       n: 8
       x: sort(sample(3, 16, n))
@@ -77,10 +77,7 @@ problems:
     text: |
       A sensor tries to reach its base until it succeeds. Each attempt succeeds with probability $p$, so the number of
       attempts has the mass function $p(1 - p)^{x - 1}$ for $x = 1, 2, \ldots$ On {{ n }} days it needed
-
-      {{ x }}
-
-      attempts.
+      {{ x }} attempts.
     data:
       n: 10
       x: geometric(uniform(0.25, 0.45), n)

@@ -39,7 +39,7 @@ def test_every_problem_is_listed_once_with_a_title():
 
 
 def test_every_built_in_distribution_has_a_problem():
-    models = [model for path in SETS for each in written(path) for model in map(str, each["solve"].values())]
+    models = [model for path in SETS for each in written(path) for model in map(str, each.get("solve", {}).values())]
     assert set(BUILT_IN) <= set(re.findall(r"~ (\w+)", " ".join(models)))
 
 

@@ -20,6 +20,7 @@ def key_as_text(key: Paper) -> str:
             ]
             accepted = f"  (accepted: {part.solution.accepted})" if part.solution.accepted else ""
             lines.append(f"    Answer: {plain_markdown(part.solution.answer)}{accepted}")
+            lines += _lines(part.solution.closing, "")
     return "\n".join(lines)
 
 

@@ -110,12 +110,10 @@ class ProblemWriter:
                 data_file=self.data_file,
             )
             found = {question: answers.of(question) for question in questions}
-            closing, last = answers.of_problem(), found[questions[-1]]
+            found[questions[-1]] = replace(found[questions[-1]], closing=answers.of_problem())
         except Undefined as error:
             raise fault(self._problem, f"in its solution, {error}.") from None
-        return found | {
-            questions[-1]: replace(last, steps=last.steps + closing, calculation=last.calculation + closing)
-        }
+        return found
 
     def while_withheld(self, question: Question, mark: Mark) -> str:
         return note_while_withheld(

@@ -106,7 +106,7 @@ def _prompt(asked: pages.Asked) -> Prose:
 
 def _worked(solution: pages.WorkedAnswer, spec: Spec) -> list[Block]:
     accepted = f" ({solution.accepted})" if solution.accepted else ""
-    return [*solution.steps, Prose(f"**{spec.say('Answer')}**: {solution.answer}{accepted}")]
+    return [*solution.steps, Prose(f"**{spec.say('Answer')}**: {solution.answer}{accepted}"), *solution.closing]
 
 
 def _choice(marker: Marker, question: Question) -> Choice:

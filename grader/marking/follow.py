@@ -1,6 +1,6 @@
 """What follows from a student's own earlier answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -23,10 +23,13 @@ class EarlierAnswers:
         self._variant, self._say, self._labels = variant, say, labels
         self._answers: list[tuple[Question, Given]] = []
         self._continued: dict[Candidates, tuple[int, Any]] = {}
+        self.formulas: dict[Question, Judgement] = {}  # those in free variables
 
     def add(self, question: Question, judgement: Judgement) -> None:
         """Nothing follows from data, from a zero that wipes out the next step, or from what cannot be."""
         variant, value, is_slip = self._variant, judgement.value, judgement.verdict != "correct"
+        if judgement.formula:
+            self.formulas[question] = judgement
         if value is None or (step := variant.working.origin(question.key)) in variant.working.data:
             return
         slack = 0.0
@@ -65,11 +68,13 @@ class EarlierAnswers:
         slips = [asked for asked, given in used.items() if given.is_slip]
         if not used or (slips and not question.follows_through):
             return None
-        labels = ", ".join(sorted({self._labels.get(each.name, each.id) for each in slips or used}))
-        note = self._say("This follows from your answer to {questions}.", questions=labels)
-        judgement = Judgement.of(question, "follow_through" if slips else "correct", note)
+        judgement = Judgement.of(question, "follow_through" if slips else "correct", self.citing(slips or used))
         is_doubtful = bool(slips) and question.kind == "number" and not self._shows_work(question, used)
         return replace(judgement, rests_on=tuple(each.id for each in slips or used), may_be_invented=is_doubtful)
+
+    def citing(self, questions: Iterable[Question]) -> str:
+        labels = ", ".join(sorted({self._labels.get(each.name, each.id) for each in questions}))
+        return self._say("This follows from your answer to {questions}.", questions=labels)
 
     def _shows_work(self, question: Question, used: Mapping[Question, Given]) -> bool:
         """Whether these are near enough to the truth to have come from the data, or going on from them takes it."""

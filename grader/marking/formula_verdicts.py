@@ -10,6 +10,7 @@ from grader.formula.numbers import Number, Undefined
 from grader.formula.parser import NUMBER, FormulaError, read_number
 from grader.formula.plain import plain
 from grader.formula.tree import Expr, Num
+from grader.marking.follow import EarlierAnswers
 from grader.marking.formulas import read_formula
 from grader.marking.judgement import Judgement
 from grader.marking.numbers import NumberJudge
@@ -24,7 +25,7 @@ from grader.working.graph import Mistake
 
 
 def judge_formula(
-    text: str, question: Question, numbers: NumberJudge, trials: Trials, say: Phrases
+    text: str, question: Question, numbers: NumberJudge, earlier: EarlierAnswers, trials: Trials, say: Phrases
 ) -> Judgement | None:
     """None if it cannot be read."""
     formula = read_formula(text, trials)
@@ -36,9 +37,13 @@ def judge_formula(
         methods = (WrongMethod(each, question.key, Number(0)) for each in _mistakes(question, formula, trials))
         method = next(methods, None)
         judgement = numbers.as_mistake(question, method) if method else _wrong(question, formula, trials, say)
+        followed = _followed(question, formula, earlier, trials)
+        judgement = followed if followed and followed.rank > judgement.rank else judgement
     judgement = replace(judgement, read_as=plain(with_symbols(formula, trials.answer.working.symbol)))
+    if question.has_variables:
+        return replace(judgement, formula=formula)
     # Only an estimator other than the key's is carried forward to later questions.
-    if formula.names and not question.has_variables and not trials.agree(formula, trials.answer.value):
+    if formula.names and not trials.agree(formula, trials.answer.value):
         with suppress(Undefined):
             return replace(judgement, value=formula.evaluate(trials.variant.evaluation))
     return judgement
@@ -60,6 +65,29 @@ def _wrong(question: Question, formula: Expr, trials: Trials, say: Phrases) -> J
     if mixed := [name for name in trials.constants_in(formula) if trials.variant.evaluation.value(name) in literals]:
         return _for_a_person(mixed, say)
     return Judgement.of(question, "wrong", say("This holds for particular numbers only, and not in general."))
+
+
+def _followed(question: Question, formula: Expr, earlier: EarlierAnswers, trials: Trials) -> Judgement | None:
+    """Where the answer is `variance + bias^2`, the student's own variance and bias may stand in it."""
+    answer, used = trials.answer, []
+    slips: dict[Expr, tuple[Question, Expr]] = {}
+    for asked, judged in earlier.formulas.items():
+        own = judged.formula if judged.verdict != "correct" else None
+        if asked.formula_answer and own and own.names <= answer.working.order.keys():
+            slips[asked.formula_answer.value] = asked, own
+
+    def with_slips(node: Expr) -> Expr:
+        if node not in slips or not node.children or node is answer.value:
+            return node.rebuilt(with_slips)
+        used.append(slips[node][0])
+        return slips[node][1]
+
+    expected = with_slips(answer.value)
+    if not (used and question.follows_through and trials.agree(formula, expected)):
+        return None
+    shows_work = any(each.verdict in ("correct", "mistake") for each in earlier.formulas.values())
+    judgement = Judgement.of(question, "follow_through", earlier.citing(used))
+    return replace(judgement, rests_on=tuple(each.id for each in used), may_be_invented=not shows_work)
 
 
 def _for_a_person(constants: list[str], say: Phrases) -> Judgement:

@@ -72,8 +72,10 @@ class Marker:
         doubted = [question for question, each in judged.items() if each.may_be_invented]
         if not doubted or any(self._shows_work(question, each) for question, each in judged.items()):
             return judged
-        note = self._say("This follows from numbers that are far from your data's, so a person will look at it.")
         for question in doubted:
+            note = self._say("This follows from numbers that are far from your data's, so a person will look at it.")
+            if question.has_variables:
+                note = self._say("This follows from formulas that are all wrong, so a person will look at it.")
             judged[question] = replace(judged[question], verdict="pending", credit=ZERO, note=note, rests_on=())
         return judged
 
@@ -137,7 +139,7 @@ class Marker:
         return None if picked is None else self._options.several(question, picked, earlier)
 
     def _formula(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
-        return judge_formula(text, question, self.numbers, Trials(self._variant, question), self._say)
+        return judge_formula(text, question, self.numbers, earlier, Trials(self._variant, question), self._say)
 
 
 def _in_full(value: Number) -> str:

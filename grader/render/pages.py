@@ -47,6 +47,7 @@ class WorkedAnswer:
     # The steps again, divided: what holds the student's numbers, and what is the same for the whole class.
     calculation: tuple[Block, ...] = ()
     method: tuple[Block, ...] = ()
+    closing: tuple[Block, ...] = ()  # the author's solution to the whole problem, after its last answer
 
 
 @dataclass(frozen=True)

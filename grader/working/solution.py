@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from grader.content import Block, Equation, Plot, Prose
+from grader.formula.latex import with_symbols
 from grader.formula.numbers import Undefined
 from grader.formula.tree import Call, Expr
 from grader.phrases import Phrases
-from grader.working.display import Display, Step, symbolic
+from grader.working.display import Display, Step
 from grader.working.evaluation import Evaluation
 from grader.working.explained import Explained, argument_of, split_derivation
 from grader.working.graph import Quantity
@@ -188,7 +189,7 @@ def _decision(display: Display, formula: Expr) -> Iterator[Block]:
     while isinstance(formula, Call) and formula.function == "if":
         test, _, formula = formula.arguments
         is_met = bool(test.evaluate(display.evaluation))
-        written = f"${symbolic(display.working, test)}$"
+        written = f"${with_symbols(test, lambda name: _in_condition(display, name))}$"
         if is_met:
             yield Prose(display.say("The condition {test} holds here:", test=written))
         else:
@@ -196,6 +197,13 @@ def _decision(display: Display, formula: Expr) -> Iterator[Block]:
         yield Equation(display.substitution(test if is_met else _negated(test), 0))
         if is_met:
             return
+
+
+def _in_condition(display: Display, name: str) -> str:
+    """A number under data that has only a word for a name, such as `claim`, is known to students by its value."""
+    working, symbol = display.working, display.working.symbol(name)
+    is_word = working.data.get(name) == "number" and name not in working.symbols and symbol.startswith(r"\mathrm")
+    return display.number(display.evaluation.value(name)) if is_word else symbol
 
 
 def _negated(test: Expr) -> Expr:

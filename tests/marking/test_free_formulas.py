@@ -160,3 +160,15 @@ def test_a_solver_offers_a_formula(monkeypatch):
     assert verdicts(problem, u="1/lambda - xbar", h="1/2 - x̄") == ["mistake", "wrong"]
     variant = variant_of(problem)
     assert variant.key_text(variant.problem.questions[0]) == "n/lambda - n*xbar"
+
+
+def test_a_formula_follows_from_earlier_ones():
+    problem = """
+    ask:
+      - {id: bias, value: -theta / (n + 1), variables: {theta: [0, inf], n: [2, 50]}}
+      - {id: spread, value: theta^2 / n, variables: {theta: [0, inf], n: [2, 50]}}
+      - {id: error, type: formula, value: spread + bias^2}
+    """
+    assert verdicts(problem, bias="-θ/n", spread="θ²/n", error="θ²/n + θ²/n²") == ["wrong", "correct", "follow_through"]
+    assert verdicts(problem, bias="-θ/n", spread="θ²/n", error="θ²/n - θ/n")[2] == "wrong"
+    assert verdicts(problem, bias="1", spread="θ", error="θ + 1")[2] == "pending"

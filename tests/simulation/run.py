@@ -64,15 +64,21 @@ def sheet_of(variant, book):
     problem = variant.problem
     named = problem.text.names.union(*(question.prompt.names for question in problem.questions))
     printed = {name: _decimal(value) for name, value in variant.data.items() if name in named}
-    if "n" not in printed:
+    if "n" not in printed and "x" in printed:
         printed["n"] = Decimal(len(printed["x"]))  # by counting
     asked = [
-        students.Asked(each.id, each.kind, variant.decimals(each), each.choices)
+        students.Asked(name, "number" if each.kind == "interval" else each.kind, variant.decimals(each), each.choices)
         for each in problem.questions
         if each.kind != "manual"
+        for name in _steps_of(each)
     ]
     is_warned = Ranges(variant).precision.routes < Rank.FRAGILE
     return students.Sheet(book, printed, asked, variant.carry, is_warned)
+
+
+def _steps_of(question):
+    """A student works out each limit of an interval as a number."""
+    return [f"{question.id}_low", f"{question.id}_high"] if question.kind == "interval" else [question.id]
 
 
 def _decimal(value):
@@ -105,8 +111,22 @@ def simulate(problem_id, variants, seed="simulation"):
 class _Sitting:
     def __init__(self, variant, book, chance, tally):
         self._problem, self._chance, self._tally = variant.problem, chance, tally
-        self._sheet, self._mark = sheet_of(variant, book), Marker(variant, Phrases()).mark
+        self._sheet, self._marker = sheet_of(variant, book), Marker(variant, Phrases())
         self._right = students.exact_answers(self._sheet, chance)
+
+    def _mark(self, typed):
+        """An interval's limits go into one box. Where only one is being tried, the other is the right one."""
+        boxes, intervals = dict(typed), [each for each in self._problem.questions if each.kind == "interval"]
+        for question in intervals:
+            if any(map(typed.get, _steps_of(question))):
+                low, high = (typed.get(name) or f"{self._right[name]:.10f}" for name in _steps_of(question))
+                boxes[question.id] = f"({low}, {high})"
+        marks = self._marker.mark(boxes)
+        for question in intervals:
+            whole = marks[question.id]
+            limits = whole.parts if whole.parts and whole.verdict != "pending" else (whole, whole)
+            marks |= zip(_steps_of(question), limits, strict=True)
+        return marks
 
     def _count(self, measure, hit, question, script, detail=""):
         printed = {name: " ".join(map(str, numpy.ravel(each))) for name, each in self._sheet.printed.items()}
@@ -149,6 +169,8 @@ class _Sitting:
             before[question.id] = f"{rounded(right, question.decimals):f}"
 
     def slip(self):
+        if not self._sheet.numeric():
+            return
         slipped, script = students.slipping(self._sheet, self._chance, self._right)
         marks = self._mark(script.typed)
         lost = [question for question in script.typed if question != slipped and marks[question].credit < 1]

@@ -24,7 +24,7 @@ def test_some_student_uses_each_wrong_method_that_a_shipped_problem_names():
     missing = {
         (problem.id, mistake.name)
         for problem in shipped().values()
-        for question in problem.questions
+        for question in problem.as_marked
         for mistake in (bearing_on(problem.working, question.key) if question.kind == "number" else ())
         if mistake.name not in BOOKS[problem.id].mistakes
     }

@@ -17,7 +17,7 @@ KINDS = """
     solution: "Closing words on {{ n }} points.\\n\\n{{ table(x, residual) }}\\n\\n{{ scatter(x, residual) }}"
     ask:
       - {id: slope, type: interval, value: [b1_low, b1_high], points: 2}
-      - {id: signs, type: multiple, prompt: Which?, choices: {Rises: b1 > 0, Fits: r2 > 0, Falls: b1 < 0}}
+      - {id: signs, type: multiple, prompt: Pick, choices: {Rises: b1 > 0, Fits: r2 > 0, Falls: b1 < 0}}
       - {id: bias, prompt: The bias, value: -theta / n, variables: {theta: [0, inf], n: [2, 9]}, solution: Subtract it.}
       - id: shape
         prompt: Which shape?
@@ -40,7 +40,7 @@ def test_from_sheet_to_feedback(course):
     assert all(each in sheet for each in ("Choose all that apply", "(C) Falls", "(lower, upper)", "use theta (θ), n"))
     explanations = ("Closing words", "Subtract it", "The middle sags", "It comes to", "Ten steps of")
     assert all(each in key and each not in sheet for each in explanations)
-    assert not re.search(r"pattern|count|size|signs|ask\.|step \d", sheet + key)
+    assert not re.search(r"pattern|\bcount|size|signs|ask\.|step \d", sheet + key)
 
     right = course.key
     assert right["s1"]["p.signs"] == "Rises; Fits"
@@ -89,7 +89,7 @@ def test_check_asks_for_the_words_that_cannot_be_made_up(tmp_path):
         data: {kind: 'integer(1, 2)', x: 'sample(1, 90, 5)'}
         ask:
           - {id: d, choices: {One: kind == 1, Two: else}}
-          - {id: high, prompt: High?, choices: {Yes: mean(x) > 45, No: else}}
+          - {id: high, prompt: High, choices: {Yes: mean(x) > 45, No: else}}
           - {id: m, value: mean(x)}
           - {id: k, value: 3 * mean(x)}
           - {id: w, value: 2 * sum(x)}
@@ -99,6 +99,6 @@ def test_check_asks_for_the_words_that_cannot_be_made_up(tmp_path):
     assert re.findall(r"(\w+) has no prompt", advice) == ["d", "k"]
     assert re.findall(r"no reason for the answer to (\w+)", advice) == ["d"]
     key = grader.solve(spec).key().problems[0]
-    prompts = ["Which option is right?", "High?", "The mean of $x$", "Give your answer as a number.", "Find $w$."]
+    prompts = ["Which option is right?", "High", "The mean of $x$", "Give your answer as a number.", "Find $w$."]
     assert [part.asked.prompt for part in key.parts] == prompts
     assert [bool(part.solution.steps) for part in key.parts[:2]] == [False, True]

@@ -106,9 +106,9 @@ class Composer:
         solution = part.solution
         if not solution:
             return self._question(part.asked, kind, None)
-        steps = self._setter.blocks(solution.steps, "step")
+        steps = self._setter.blocks(solution.steps + solution.closing, "step")
         if self._answers_share_line and self._fits_line(solution):
-            question = self._question(part.asked, kind, replace(solution, steps=()))
+            question = self._question(part.asked, kind, replace(solution, steps=(), closing=()))
             return kept(question, with_next=bool(steps)) + steps
         slots = self._setter.slots()
         answer = self._setter.template("answer.html", "step", slots, **self._answer_values(solution, slots))
