@@ -145,10 +145,16 @@ class _Parser:
         if function in self._names and self._is_meant("a name", place):
             return Factor(joint, place, self._raised(Name(function), depth))
         power = self._exponent(depth) if self._take("^") else None
-        if self._next.text not in _BRACKETS or (function in ("sum", "prod") and self._is_meant("sum as Σ", place)):
+        may_reach_on = function in ("sum", "prod") and not self._is_at_lone_name()
+        if self._next.text not in _BRACKETS or (may_reach_on and self._is_meant("sum as Σ", place)):
             return Factor(joint, place, function=function, power=power)
         value = self._suffixed(self._called(function, (), depth), depth)
         return Factor(joint, place, self._raised(Call("^", (value, power)) if power else value, depth))
+
+    def _is_at_lone_name(self) -> bool:
+        """In `sum(x) * a - b` the brackets can only be the function's."""
+        after = self._tokens[self._place + 1 : self._place + 4]
+        return after[0].kind == "name" and after[1].text == ")" and after[2].text in ("+", "-", "*", "/")
 
     def _is_at_raised_bracket(self) -> bool:
         open_brackets = 0

@@ -138,7 +138,7 @@ _WHY = AliasChoices("why", "solution", "explanation", "feedback")
 
 
 class OptionKeys(Keys):
-    when: Text = _key(
+    when: Annotated[str, _shape(_SCALAR, {"type": "boolean"})] = _key(
         "Its condition: a formula, `true`, `false` or `else`", ..., validation_alias=AliasChoices("when", "if", "value")
     )
     why: Text = _key("A sentence for the key, and for a student who picks it wrongly", "", validation_alias=_WHY)

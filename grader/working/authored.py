@@ -40,7 +40,7 @@ class Authored:
         is_on_column = isinstance(first, Name) and self._working.kind(first.id) == "column"
         if node.function in _SUMMARIES and isinstance(first, Name) and is_on_column:
             return self._summary(node.function, first)
-        if node.function == "count" and isinstance(first, Name) and is_on_column:
+        if node.function == "count":
             return self._size(first)
         if node.function == "index" and is_on_column and len(node.arguments) == 2:
             return self._entry(first, node.arguments[1])
@@ -71,12 +71,13 @@ class Authored:
                 self._identities[formula] = self._identities.setdefault(shape, len(self._identities))
         return self._identities[formula]
 
-    def _letter(self, column: Name) -> str:
-        return self._working.symbol(column.id).replace("_{i}", "").replace("_i", "").replace(",i}", "}")
+    def _letter(self, column: Expr) -> str:
+        return self._latex(column).replace("_{i}", "").replace("_i", "").replace(",i}", "}")
 
-    def _size(self, column: Name) -> Name:
+    def _size(self, column: Expr) -> Name:
         """It is n, with the column's letter where there may be another n."""
-        is_alone = list(self._working.data.values()).count("column") == 1 and column.id in self._working.data
+        columns = [Name(name) for name, kind in self._working.data.items() if kind == "column"]
+        is_alone = columns == [column]
         symbol = "n" if is_alone else f"n_{{{self._letter(column)}}}"
         return self._step(Call("count", (column,)), symbol, is_exact=True, is_silent=True)
 

@@ -19,7 +19,7 @@ from grader.formula.numbers import (
     trimmed,
     unit,
 )
-from grader.formula.tree import Expr, Name, Root
+from grader.formula.tree import Call, Expr, Name
 from grader.formula.values import Matrix, Value
 from grader.phrases import Phrases
 from grader.working.evaluation import Evaluation
@@ -165,7 +165,9 @@ class Display:
 
     def step(self, quantity: Quantity, asked_decimals: int | None = None) -> Step:
         value = self.evaluation.value(quantity.name)
-        formula = "" if isinstance(quantity.formula, Root) else symbolic(self.working, quantity.formula)
+        # Nobody writes a formula for counting the observations.
+        is_count = isinstance(quantity.formula, Call) and quantity.formula.function == "count"
+        formula = "" if is_count or quantity.is_iterated else symbolic(self.working, quantity.formula)
         substitution, result, is_rounded = "", "", False
         if quantity.kind == "matrix":
             if max(len(value), len(value[0])) <= _MAX_MATRIX:

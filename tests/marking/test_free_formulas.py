@@ -63,7 +63,7 @@ no data correct: n ln θ - θΣx ; n ln θ - nθx̄ ; ln(Π(θ e^(-θx)))
 no data wrong: ln θ - θΣx ; n ln θ - θx̄
 by mean correct: n ln θ - θΣx ; n ln θ - nθx̄
 poisson correct: Σx ln λ - nλ ; n x̄ ln(λ) - nλ + const ; -nλ + ln(λ)Σx - Σln(xᵢ!) ; ln λ Σx - nλ - ln(Πx!) + C
-poisson wrong: x̄ ln λ - λ ; ln(λ)Σx - 2λ ; 0 ; 2(Σx ln λ - nλ)
+poisson wrong: x̄ ln λ - λ ; sum(x)*ln(λ) - λ ; 0 ; 2(Σx ln λ - nλ)
 binomial correct: x ln p + (n-x)ln(1-p) ; \ln\binom{n}{x} + x\ln p + (n-x)\ln(1-p) ; x ln(p/(1-p)) + n ln(1-p)
 binomial wrong: x ln p + n ln(1-p)
 uniform correct: -n ln θ ; -5 ln θ ; ln(θ^-n)

@@ -59,7 +59,7 @@ def test_from_sheet_to_feedback(course):
         run("grade", course.out, *options)
         return [words_of(next(course.out.rglob(f"feedback/{student}.pdf"))) for student in ("s2", "s3")]
 
-    second, third = feedback("--no-solutions")
+    second, third = feedback("--withhold-solutions")
     assert "That would widen" in second and "Partly right" in second
     assert not any(each in second + third for each in (*explanations, "urve"))
     second, third = feedback("--solutions")
