@@ -89,7 +89,10 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
             is_personal = problem.recipe.is_random and (question.prompt.names or "⟦" in question.prompt.source)
             words = layout.spec.say("See your sheet") if is_personal else plain_markdown(asked.prompt)
             options = f" [{' / '.join(asked.choices)}]" if asked.choices else ""
-            options += f" ({asked.hint})" if question.parts or question.has_variables else ""
+            if question.kind == "interval":  # its hint has one student's decimals
+                options = " " + layout.spec.say("(lower, upper)")
+            elif question.has_variables:
+                options = f" ({asked.hint})"
             titles.append(f"{asked.label}) {' '.join(words.split())}{options}")
     folder.write("form-questions.txt", "".join(f"{title}\n" for title in titles).encode())
 
