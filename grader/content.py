@@ -36,6 +36,16 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class BoxAndWhiskers:
+    lowest: float
+    lower: float
+    middle: float
+    upper: float
+    highest: float
+    beyond: tuple[float, ...] = ()  # the values that the whiskers do not reach
+
+
+@dataclass(frozen=True, slots=True)
 class Plot:
     """Axis labels are inline Markdown."""
 
@@ -45,6 +55,9 @@ class Plot:
     curve: tuple[Point, ...] = ()
     dashes: tuple[tuple[Point, Point], ...] = ()
     bars: tuple[tuple[float, float, float], ...] = ()  # left, right, height
+    guide: tuple[Point, ...] = ()  # the ends of a dashed line to compare the points with
+    categories: tuple[str, ...] = ()  # plain text that stands at 1, 2 … across, in the place of numbers
+    boxes: tuple[BoxAndWhiskers, ...] = ()  # one for each category
 
 
 Block = Prose | Equation | Table | Plot

@@ -41,7 +41,7 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     for name in outdated + [each for each in folder.written_in("print") if folder.inputs(each) != everyone]:
         folder.remove(name)
     _write_tables(folder, layout, handouts, answers)
-    _write_long_data(folder, layout, handouts)
+    _write_data_files(folder, layout, handouts)
     folder.store.commit()
     if not pdf or folder.is_trial:
         return 0
@@ -97,17 +97,18 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
     folder.write("form-questions.txt", "".join(f"{title}\n" for title in titles).encode())
 
 
-def _write_long_data(folder: Folder, layout: Layout, handouts: Sequence[Handout]) -> None:
-    """Data too long to print go out as a CSV file beside the sheet."""
+def _write_data_files(folder: Folder, layout: Layout, handouts: Sequence[Handout]) -> None:
+    """Data that are too long to print, or that the author asks for, go out as a CSV file beside the sheet."""
     wanted = set()
     for handout in handouts:
         for problem in layout.problems:
-            if handout.variants[problem.id].data.count(",") < MAX_BY_HAND:
+            is_short = handout.variants[problem.id].data.count(",") < MAX_BY_HAND
+            if is_short and not problem.may_have_short_data_file:
                 continue
             name, inputs = data_file(handout, problem), paper_inputs(layout, handout)
             if folder.is_current(name, inputs):
                 wanted.add(name)
-            elif table := ProblemWriter(layout, handout.variant(problem)).long_data():
+            elif table := ProblemWriter(layout, handout.variant(problem)).data_csv():
                 folder.write(name, table, inputs)
                 wanted.add(name)
     for name in folder.written_in("sheets"):

@@ -11,7 +11,7 @@ from grader.documents.hints import hint, printed_options
 from grader.documents.layout import Handout, Layout
 from grader.documents.results import Mark, StudentResult, as_points, written_points
 from grader.documents.worked_answers import WorkedAnswers
-from grader.exchange.writing import plain_csv
+from grader.exchange.writing import guard, plain_csv
 from grader.formula.numbers import ZERO, Undefined
 from grader.marking.ranges import Ranges
 from grader.marking.screening import fault
@@ -67,6 +67,10 @@ class ProblemWriter:
             self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
         except Undefined as error:
             raise fault(self._problem, f"in its text, {error}.") from None
+        shown = self.wording.shown
+        self._file_columns = dict(shown.file_columns)  # only what the sheet shows, whatever is worded later
+        if self._file_columns and not shown.is_file_named:
+            self.text += (Prose(self._say("The data are also in the file {file}.", file=shown.mention_file())),)
 
     def _on_precision(self) -> Iterator[str]:
         if carry := self._variant.carry:
@@ -74,11 +78,11 @@ class ProblemWriter:
         if self.ranges.precision.routes < Rank.FRAGILE:
             yield self._say("In a shortcut formula that subtracts large sums, do not round at all.")
 
-    def long_data(self) -> bytes | None:
-        """The CSV file of the columns that are too long to print, if the text names any."""
-        columns = self.wording.long_columns
+    def data_csv(self) -> bytes | None:
+        """The data file, if the sheet names one. It has no byte-order mark, which R would take into a name."""
+        columns = self._file_columns
         rows = [list(columns), *zip_longest(*columns.values(), fillvalue="")]
-        return plain_csv(rows, bom=False) if columns else None
+        return plain_csv(([guard(cell) for cell in row] for row in rows), bom=False) if columns else None
 
     def _asked(self, question: Question) -> Asked:
         return Asked(
@@ -146,7 +150,7 @@ class Papers:
         return Paper("sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages))
 
     def data_files(self) -> dict[str, bytes]:
-        return {writer.data_file: table for writer in self._writers if (table := writer.long_data())}
+        return {writer.data_file: table for writer in self._writers if (table := writer.data_csv())}
 
     def sheet(self) -> Paper:
         return self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)

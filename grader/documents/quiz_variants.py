@@ -70,7 +70,7 @@ def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]
         made, mention = html_of(blocks, spec), f"<code>{data_file}</code>"
         if mention not in made.text:
             return made
-        table = writer.long_data() or b""
+        table = writer.data_csv() or b""
         text = made.text.replace(mention, f'<a href="{FILES}{data_file}">{data_file}</a>')
         return Html(text, {**made.files, data_file: table})
 

@@ -32,6 +32,8 @@ def describe(plot: Plot, speech: Speech) -> str:
     def listed(points: Sequence[Point]) -> str:
         return "; ".join(say("{y} at {x}", x=x(point[0]), y=y(point[1])) for point in points)
 
+    if plot.categories:
+        return " ".join(_by_category(plot, names["y"], names["x"], y, say))
     sentences = [say("A plot of {y} against {x}.", **names)]
     if plot.bars:
         bars = [
@@ -41,6 +43,8 @@ def describe(plot: Plot, speech: Speech) -> str:
         sentences.append(say("The heights of the bars are {bars}.", bars="; ".join(bars)))
     if curve := _finite(plot.curve):
         sentences.append(say("A line runs through about {points}.", points=listed(_outline(curve))))
+    if plot.guide:
+        sentences.append(say("A dashed line runs through about {points}.", points=listed(plot.guide)))
     points = sorted(_finite(plot.points))
     if len(points) == 1:
         sentences.append(say("A point is marked: about {points}.", points=listed(points)))
@@ -51,6 +55,35 @@ def describe(plot: Plot, speech: Speech) -> str:
     if len(plot.dashes) > 1:
         sentences.append(say("Dashes join the points to the line."))
     return " ".join(sentences)
+
+
+def _by_category(plot: Plot, up: str, across: str, y: Callable[[float], str], say: Phrases) -> Iterator[str]:
+    """A box is told as it looks, without the words median, quartile or outlier."""
+    yield say("A box plot.") if plot.boxes else say("A bar plot.")
+    if up:
+        yield say("Up: {name}.", name=up)
+    if across:
+        yield say("Across: {name}.", name=across)
+    if plot.bars:
+        bars = [f"{name}: {y(top)}" for name, (_, _, top) in zip(plot.categories, plot.bars, strict=True)]
+        yield say("The heights of the bars are about {bars}.", bars="; ".join(bars))
+    for name, box in zip(plot.categories, plot.boxes, strict=False):
+        if name:
+            yield f"{name}:"
+        yield say(
+            "The box runs from about {lower} to {upper}, with a line at {middle}. "
+            "The whiskers reach {lowest} and {highest}.",
+            lower=y(box.lower),
+            upper=y(box.upper),
+            middle=y(box.middle),
+            lowest=y(box.lowest),
+            highest=y(box.highest),
+        )
+        if len(box.beyond) > _MOST_LISTED_POINTS:
+            low, high = y(min(box.beyond)), y(max(box.beyond))
+            yield say("Many dots lie beyond them, between {low} and {high}.", low=low, high=high)
+        elif box.beyond:
+            yield say("Dots lie at {values}.", values="; ".join(map(y, box.beyond)))
 
 
 def _finite(points: Sequence[Point]) -> list[Point]:

@@ -1,9 +1,9 @@
 """Numbers and columns as a problem's text sees them: exact, and knowing how they print."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.formula.labels import Levels, label_of, not_a_number
 from grader.formula.numbers import Number, Undefined, decimals_for, exact_decimals, fixed, round_to, trimmed
@@ -27,12 +27,19 @@ def exact(thing: Any) -> Value:
     raise Undefined(f"'{str(thing)[:30]}' is not a number")
 
 
+class Place(NamedTuple):
+    column: str
+    row: int
+    length: int
+
+
 @dataclass(frozen=True)
 class Figure:
     value: Number
     source: Number  # the exact value that this one was rounded from
     digits: str = ""  # how it must print, where that is settled
     levels: Levels = ()  # where it is a label, and `value` its number among these
+    place: Place | None = None  # where it is an entry of a column
 
     @cached_property
     def text(self) -> str:
@@ -46,7 +53,7 @@ class Figure:
 
     def rounded(self, decimals: int) -> "Figure":
         value = round_to(exact(self), decimals)
-        return Figure(value, self.source, fixed(value, max(decimals, 0)))
+        return Figure(value, self.source, fixed(value, max(decimals, 0)), place=self.place)
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,10 @@ class Figures:
 
     def __len__(self) -> int:
         return len(self.figures)
+
+    def with_places(self) -> "Figures":
+        figures = (replace(each, place=Place(self.name, row, len(self))) for row, each in enumerate(self.figures))
+        return Figures(self.name, tuple(figures))
 
     @property
     def levels(self) -> Levels:

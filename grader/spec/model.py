@@ -135,6 +135,10 @@ class Problem:
         own = [*([self.solution] if self.solution else []), *self.sentences.values()]
         return [*own, *(each for question in self.questions for each in question.explanations)]
 
+    @property
+    def may_have_short_data_file(self) -> bool:
+        return self.has_data_file or self.text.fills_file or any(each.prompt.fills_file for each in self.questions)
+
 
 @dataclass(frozen=True)
 class Deadline:

@@ -83,7 +83,6 @@ class OnSheet:
         entry, value = self._problem.recipe.by_name.get(name), self._source.value(name)
         is_constant = type(value) is not tuple and entry and not entry.is_random
         if levels := self._problem.working.levels.get(name):
-            return not is_constant and not {label_of(each, levels) for each in entries(value)} <= {
-                *self._wording.labels
-            }
+            labels = {label_of(each, levels) for each in entries(value)}
+            return not is_constant and not labels.issubset(self._wording.shown.labels)
         return not is_constant and not all(map(self._as_shown, entries(value)))

@@ -107,7 +107,9 @@ class Names:
         except TemplateError as error:
             if not (self.is_incomplete and "not defined" in str(error)):
                 line = spot.place.line + (error.line if "\n" in text else 0)
-                spot.faults.append(Fault(Place(spot.place.file, line), spot.field, str(error)))
+                reason = self.reasons.get(error.unknown)
+                message = f"'{error.unknown}' is not defined. {reason}" if reason else str(error)
+                spot.faults.append(Fault(Place(spot.place.file, line), spot.field, message))
             return Template("")
         self.demand(template.names)
         return template

@@ -25,14 +25,18 @@ class Template:
         """Without `known`, the names that it may use, the source is taken as it is."""
         self.source = source
         self.names: frozenset[str] = frozenset()
-        self.calculates = False
+        self.calculates = self.fills_file = False
+        self.blanks: frozenset[str] = frozenset()  # cells of a fit; what one table leaves blank, all do
         self._parts: list[Part] | None = None
         if len(source) > MAX_LENGTH:
             raise TemplateError(f"a text may have at most {MAX_LENGTH:,} characters")
         if known is not None and re.search(r"\{[{%]", source):
             reader = TextReader(source, known, rewritten)
             self._parts, _ = reader.parts(set())
-            self.names, self.calculates = frozenset(reader.names), reader.calculates
+            self.calculates, self.blanks = reader.calculates, frozenset(reader.blanks)
+            self.fills_file = reader.fills_file
+            cells = (name for name in reader.cells if name.partition(".")[2] not in self.blanks)
+            self.names = frozenset(reader.names).union(cells)
 
     def render(
         self, value: Callable[[str], Thing], show: Callable[[Thing], str], blocks: Mapping[str, Callable[..., str]]

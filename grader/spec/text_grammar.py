@@ -5,9 +5,27 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from grader.formula.parser import NAME, TOKEN, FormulaError, Parser, call_of, deeper
-from grader.formula.tree import Call, Expr, Words
+from grader.formula.tree import Call, Expr, Name, Words
 
-BLOCKS = ("table", "scatter", "histogram")
+# The helpers for tables and plots, each with a call that shows what it takes.
+BLOCKS = {
+    "table": 'table(x, y, headers=["Hours", "Score"])',
+    "crosstab": "crosstab(a, b, margins=true)",
+    "file": "file(x, y)",
+    "summary": "summary(blank=[t_b1, p_b1])",
+    "anova": "anova(blank=[mse, f], total=true)",
+    "scatter": 'scatter(x, y, xlabel="Hours", ylabel="Score")',
+    "histogram": 'histogram(x, xlabel="Hours")',
+    "boxplot": 'boxplot(y, by=group, ylabel="Score")',
+    "barplot": 'barplot(names, heights, xlabel="Day", ylabel="Sales")',
+    "qqplot": 'qqplot(x, ylabel="Hours")',
+    "residualplot": 'residualplot(x, residual, xlabel="Hours")',
+}
+# The solvers' quantities that these helpers print.
+CELLS_OF_FITS = {
+    "summary": r"(se_|t_|z_|p_)?b\d+|s|df|r2|r2_adj|f|k|p_f|null_deviance|df_null|deviance|aic",
+    "anova": r"k|df[12]?|ss[rebwt]|ms[rebw]|f|p|p_f",
+}
 FILTERS = ("round", "abs", "sum", "min", "max", "sort", "count", "length", "int", "format", "join")
 
 _TOKEN = re.compile(rf"//|\bnot\s+in\b|{TOKEN}", re.DOTALL)
@@ -96,5 +114,17 @@ class TextParser(Parser):
             is_named = re.fullmatch(NAME, name) and self._as_typed[self._place + 1 : self._place + 2] == ["="]
             self._place += 2 if is_named else 0
             value = self.expression(0, depth)
+            if is_named and name == "blank" and function in CELLS_OF_FITS:
+                value = _as_words(value)
             arguments.append(Keyword(name, value) if is_named else value)
         return Call(function, tuple(arguments))
+
+
+def _as_words(cells: Expr) -> Expr:
+    """The cells to leave blank are named, and their values are not wanted."""
+    words = []
+    for each in cells.arguments if isinstance(cells, Call) and cells.function == "list" else [cells]:
+        if not isinstance(each, Name | Words):
+            raise FormulaError("blank lists the names of cells, as in blank=[t_b1, p_b1]")
+        words.append(Words((each.id if isinstance(each, Name) else each.text).rpartition(".")[2]))
+    return Call("list", tuple(words))

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from grader.formula.kinds import did_you_mean
 from grader.formula.parser import NAME, QUOTED, FormulaError
-from grader.formula.tree import Call, Expr, Name, Num
-from grader.spec.text_grammar import BLOCKS, TextParser
+from grader.formula.tree import Call, Expr, Name, Num, Words
+from grader.spec.text_grammar import BLOCKS, CELLS_OF_FITS, Keyword, TextParser
 from grader.spec.text_values import COUNTS, number
 
 MAX_NESTING = 20
@@ -26,11 +26,11 @@ _BRACES = "If these braces are LaTeX, put a space between them: { {"
 
 
 class TemplateError(Exception):
-    """Text that is not written rightly. `line` counts from its start."""
+    """Text that is not written rightly. `line` counts from its start, and `unknown` is a name that it lacks."""
 
-    def __init__(self, message: str, line: int = 1) -> None:
+    def __init__(self, message: str, line: int = 1, unknown: str = "") -> None:
         super().__init__(message)
-        self.line = line
+        self.line, self.unknown = line, unknown
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,9 @@ class TextReader:
         self._nesting = 0
         self.names: set[str] = set()
         self.calculates = False
+        self.cells: set[str] = set()  # of a fit that it prints
+        self.blanks: set[str] = set()
+        self.fills_file = False
 
     def parts(self, own: set[str], opening: _Tag | None = None, *ends: str) -> tuple[list[Part], _Tag]:
         """All up to one of `ends`, and that tag. `own` holds the names that the text itself has surely set."""
@@ -173,9 +176,23 @@ class TextReader:
         for node in tree.walk():
             if isinstance(node, Name) and node.id not in own:
                 self._check_name(tag, node.id, own)
+            elif isinstance(node, Call) and node.function == "file":
+                self.fills_file = True
+            elif isinstance(node, Call) and node.function == "residualplot":
+                self.names |= {"ols.residual"}.intersection(self._known)
+            elif isinstance(node, Call) and node.function in CELLS_OF_FITS:
+                self._note_fit(node)
             elif isinstance(node, Call) and node.function not in (*BLOCKS, "list", "index", "select"):
                 self.calculates = True
                 _check_call(tag, node)
+
+    def _note_fit(self, call: Call) -> None:
+        self.calculates = True
+        options = {each.name: each.value for each in call.arguments if isinstance(each, Keyword)}
+        if "blank" in options:
+            self.blanks |= {each.text for each in options["blank"].children if isinstance(each, Words)}
+        cells = {name for name in self._known if re.fullmatch(rf"\w+\.({CELLS_OF_FITS[call.function]})", name)}
+        self.cells |= {name for name in cells if "total" in options or not name.endswith(".sst")}
 
     def _check_name(self, tag: _Tag, name: str, own: set[str]) -> None:
         stem, _, attribute = name.partition(".")
@@ -185,7 +202,7 @@ class TextReader:
             raise TemplateError(f"there is no '.{attribute}' here", tag.line)
         elif name not in self._ever_set and name not in TRUTHS:
             advice = did_you_mean(name, [*self._known, *sorted(own)]) or f" {_BRACES}"
-            raise TemplateError(f"'{name}' is not defined.{advice}", tag.line)
+            raise TemplateError(f"'{name}' is not defined.{advice}", tag.line, name)
 
 
 def _check_call(tag: _Tag, call: Call) -> None:

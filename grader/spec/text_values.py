@@ -73,7 +73,7 @@ def _calculated(function: str, *things: Thing) -> Figure | Figures:
     if function in KEEP_LABELS and _is_text(things[0]):
         (labels,) = as_labels(things[0])
         kept = FUNCTIONS[function].apply(_codes(labels), *map(exact, things[1:]))
-        return labelled(kept, labels.levels, getattr(labels, "name", ""))
+        return labelled(kept, labels.levels)
     result = FUNCTIONS[function].apply(*map(exact, things))
     return computed(tuple(map(bounded, result)) if type(result) is tuple else bounded(result))
 
@@ -90,7 +90,7 @@ def _round(thing: Thing, decimals: Thing | None = None) -> Thing:
 
 def _significant(thing: Thing, digits: Thing) -> Thing:
     def in_full(figure: Figure, rounded: Figure) -> Figure:
-        return Figure(rounded.value, figure.source, precise(rounded.value))
+        return Figure(rounded.value, figure.source, precise(rounded.value), place=figure.place)
 
     rounded = _calculated("signif", thing, digits)
     if isinstance(thing, Figures) and isinstance(rounded, Figures):
@@ -140,11 +140,18 @@ def _selected(things: Thing, condition: Thing) -> Thing:
     items = members(things)
     places = FUNCTIONS["select"].apply(tuple(map(Number, range(len(items)))), exact(condition))
     chosen = _list(*(items[int(place)] for place in places))
-    return (
-        replace(things, figures=chosen.figures)
-        if isinstance(things, Figures) and isinstance(chosen, Figures)
-        else chosen
-    )
+    return _named_after(things, chosen, getattr(condition, "name", "") or "selected")
+
+
+def _sorted(things: Thing) -> Thing:
+    return _named_after(things, _calculated("sort", things), "sorted")
+
+
+def _named_after(source: Thing, column: Thing, how: str) -> Thing:
+    """For the heading of a table or of the data file."""
+    if isinstance(source, Figures) and source.name and isinstance(column, Figures):
+        return replace(column, name=f"{source.name}_{how}")
+    return column
 
 
 def _quotient(left: Thing, right: Thing) -> Thing:
@@ -158,7 +165,10 @@ def _remainder(left: Thing, right: Thing) -> Thing:
 def _equals(left: Thing, right: Thing) -> Thing:
     if (isinstance(left, str) or isinstance(right, str)) and not (has_labels(left) or has_labels(right)):
         return number(left == right)
-    return _calculated("==", left, right)
+    found = _calculated("==", left, right)
+    if isinstance(found, Figures) and isinstance(right, Figure | str):
+        return replace(found, name=str(right))  # it names what it selects: y[group == "A"] is y_A
+    return found
 
 
 def _is_among(thing: Thing, things: Thing) -> Thing:
@@ -174,6 +184,7 @@ _OPERATIONS: dict[str, Callable[..., Thing]] = {
     "zip": _zip,
     "list": _list,
     "index": _entry,
+    "sort": _sorted,
     "select": _selected,
     "int": lambda thing: _calculated("floor", thing),
     "count": lambda thing: number(len(thing)) if isinstance(thing, list) else _calculated("count", thing),

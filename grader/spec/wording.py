@@ -1,23 +1,24 @@
 """Filling an author's text with one student's data."""
 
-import math
+import inspect
 import re
-from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
-from grader.content import Block, Plot, Prose, Table
+from grader.content import Block, Prose
 from grader.formula.labels import label_latex, label_markdown
-from grader.formula.latex import symbol_for
-from grader.formula.numbers import Number, Undefined, trimmed
+from grader.formula.numbers import Undefined, trimmed
 from grader.formula.tree import Name
 from grader.formula.values import MAX_BY_HAND
 from grader.phrases import Phrases
-from grader.spec.figures import Figure, Figures, computed, exact, given, labelled
+from grader.spec import text_fits, text_plots, text_tables
+from grader.spec.figures import Figure, Figures, computed, given, labelled
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
+from grader.spec.shown import Context, Shown
 from grader.spec.template import Template
 from grader.spec.text_grammar import BLOCKS
+from grader.spec.text_values import Thing
 from grader.working.evaluation import Evaluation
 
 # Values are bracketed until it is known whether they stand in maths or in prose.
@@ -26,15 +27,28 @@ _BLOCK = re.compile("\ue002(\\d+)\ue003")
 _LABEL = re.compile("\ue004(\\d+)\ue005")
 _SOLVER_VALUE = re.compile("⟦(.*?)⟧")
 
+_HELPERS: dict[str, Callable[..., Sequence[Block] | str]] = {
+    "table": text_tables.table,
+    "crosstab": text_tables.crosstab,
+    "file": text_tables.file,
+    "summary": text_fits.summary,
+    "anova": text_fits.anova,
+    "scatter": text_plots.scatter,
+    "histogram": text_plots.histogram,
+    "boxplot": text_plots.boxplot,
+    "barplot": text_plots.barplot,
+    "qqplot": text_plots.qqplot,
+    "residualplot": text_plots.residualplot,
+}
+_signature = cache(inspect.signature)
+
 
 class Wording:
     def __init__(self, problem: Problem, evaluation: Evaluation, say: Phrases, data_file: str = "") -> None:
-        self._problem, self._evaluation, self._say, self._data_file = problem, evaluation, say, data_file
+        self._problem, self._evaluation, self._say = problem, evaluation, say
         self._blocks: list[Block] = []
-        self.printed: dict[Number, list[Number]] = {}  # exact values that were shown rounded
-        self.in_full: set[Number] = set()  # values that were shown unrounded, plotted or put in the data file
-        self.labels: list[str] = []  # those that were shown
-        self.long_columns: dict[str, list[str]] = {}  # for the data file
+        self.shown = Shown(data_file, problem.has_data_file)
+        self.printed, self.in_full = self.shown.printed, self.shown.in_full
 
     def blocks(self, template: Template) -> tuple[Block, ...]:
         parts = _BLOCK.split(self._filled(template))
@@ -48,10 +62,27 @@ class Wording:
         return text.strip()
 
     def _filled(self, template: Template) -> str:
-        blocks = {name: getattr(self, f"_{name}") for name in BLOCKS}
-        text = template.render(self._value, self._show, blocks)
-        text = _SOLVER_VALUE.sub(lambda found: self._solver_value(found[1]), text)
-        return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))
+        context = Context(self.shown, self._say, self._evaluation, self._markdown, template.blanks)
+        helpers = {name: partial(self._helper, context, name) for name in BLOCKS}
+        text = template.render(self._value, partial(self._show, context), helpers)
+        return self._placed_all(_SOLVER_VALUE.sub(lambda found: self._solver_value(found[1]), text))
+
+    def _helper(self, context: Context, name: str, /, *things: Thing, **named: Thing) -> str:
+        try:
+            _signature(_HELPERS[name]).bind(context, *things, **named)
+        except TypeError:
+            raise Undefined(f"{name} does not take these arguments. Write it as in {BLOCKS[name]}") from None
+        made = _HELPERS[name](context, *things, **named)
+        return made if isinstance(made, str) else "".join(map(self._keep, made))
+
+    def _keep(self, block: Block) -> str:
+        self._blocks.append(block)
+        return f"\ue002{len(self._blocks) - 1}\ue003"
+
+    def _markdown(self, thing: Thing) -> str:
+        if isinstance(thing, Figures | list):
+            raise Undefined("a title is one word or phrase in quotes, and not a list")
+        return self._placed_all(thing if isinstance(thing, str) else self._bracketed(thing))
 
     def _solver_value(self, key: str) -> str:
         if key in self._problem.working.levels:
@@ -61,78 +92,44 @@ class Wording:
         self.in_full.add(self._evaluation.value(key))
         return f"\ue000{trimmed(self._evaluation.value(key), 6)}\ue001"
 
+    def _placed_all(self, text: str) -> str:
+        return "".join(sign + self._placed(piece, bool(sign)) + sign for sign, piece in pieces(text))
+
     def _placed(self, text: str, is_maths: bool) -> str:
         text = _VALUE.sub(_in_maths if is_maths else lambda found: self._say.number(found[1]), text)
         escaped = label_latex if is_maths else label_markdown
-        return _LABEL.sub(lambda found: escaped(self.labels[int(found[1])]), text)
+        return _LABEL.sub(lambda found: escaped(self.shown.labels[int(found[1])]), text)
 
     def _value(self, name: str) -> Figure | Figures:
         meaning = self._problem.names[name]
         value = meaning.evaluate(self._evaluation)
         key = meaning.id if isinstance(meaning, Name) else ""
-        if levels := self._problem.working.levels.get(key):
-            return labelled(value, levels, name)
         entry = self._problem.recipe.by_name.get(key)
-        is_given = key in self._problem.working.data and (type(value) is tuple or not entry or entry.is_printed)
-        return given(value, name, entry) if is_given else computed(value, name)
+        if levels := self._problem.working.levels.get(key):
+            found = labelled(value, levels, name)
+        elif key in self._problem.working.data and (type(value) is tuple or not entry or entry.is_printed):
+            found = given(value, name, entry)
+        else:
+            found = computed(value, name)
+        return found.with_places() if isinstance(found, Figures) and self.shown.is_all_filed else found
 
-    def _show(self, thing: Any) -> str:
+    def _show(self, context: Context, thing: Thing) -> str:
         if isinstance(thing, str):
             return thing
-        if isinstance(thing, Figures) and len(thing) > MAX_BY_HAND:
-            return self._in_file([thing])
-        if isinstance(thing, Figures | list):
-            return (", " if self._say.decimal_mark == "." else "; ").join(map(self._show, thing))
-        text = self._recorded(thing)
-        return f"\ue004{len(self.labels) - 1}\ue005" if thing.levels else f"\ue000{text}\ue001"
+        if isinstance(thing, Figure):
+            self.shown.add_entry(thing)
+            return self._bracketed(thing)
+        between = ", " if self._say.decimal_mark == "." else "; "
+        if isinstance(thing, list):
+            return between.join(self._show(context, each) for each in thing)
+        is_long = len(thing) > MAX_BY_HAND
+        if is_long or (self.shown.is_all_filed and thing.name):
+            self.shown.add_column(thing.name, thing.figures)
+        return text_tables.where_filed(context, len(thing)) if is_long else between.join(map(self._bracketed, thing))
 
-    def _recorded(self, figure: Figure) -> str:
-        """The figure's digits, which count as printed from now on."""
-        if figure.levels:
-            self.labels.append(figure.text)
-            return figure.text
-        shown = Number(figure.text)
-        if shown != figure.source:
-            self.printed.setdefault(figure.source, []).append(shown)
-        else:
-            self.in_full.add(shown)
-        return figure.text
-
-    def _cell(self, figure: Figure) -> str:
-        text = self._recorded(figure)
-        return label_markdown(text) if figure.levels else text
-
-    def _in_file(self, columns: list[Figures]) -> str:
-        for column in columns:
-            name = column.name or f"column{len(self.long_columns) + 1}"
-            self.long_columns[name] = list(map(self._recorded, column))
-        return self._say("see the file {file} ({count} rows)", file=f"`{self._data_file}`", count=len(columns[0]))
-
-    def _keep(self, block: Block) -> str:
-        self._blocks.append(block)
-        return f"\ue002{len(self._blocks) - 1}\ue003"
-
-    def _table(self, *unnamed: Any, headers: Any = (), **named: Any) -> str:
-        columns = _columns([*unnamed, *named.values()])
-        titles = list(headers) or [*map(_heading, columns[: len(unnamed)]), *named]
-        if len(titles) != len(columns):
-            raise Undefined("a table needs one header for each column")
-        if len(columns[0]) > MAX_BY_HAND:
-            return self._say("For the data, {where}.", where=self._in_file(columns))
-        rows = tuple(zip(*(map(self._cell, column) for column in columns), strict=True))
-        return self._keep(Table(tuple(map(str, titles)), rows, is_data=True))
-
-    def _scatter(self, x: Any, y: Any, xlabel: str = "", ylabel: str = "") -> str:
-        across, up = _columns([x, y])
-        self.in_full.update(figure.source for figure in (*across, *up))
-        points = tuple(zip(map(float, exact(across)), map(float, exact(up)), strict=True))
-        return self._keep(Plot(str(xlabel) or _heading(across), str(ylabel) or _heading(up), points))
-
-    def _histogram(self, x: Any, xlabel: str = "") -> str:
-        (column,) = _columns([x])
-        self.in_full.update(figure.source for figure in column)
-        bars = tuple((float(left), float(right), float(count)) for (left, right), count in _bins(column).items())
-        return self._keep(Plot(str(xlabel) or _heading(column), self._say("Frequency"), bars=bars))
+    def _bracketed(self, figure: Figure) -> str:
+        text = self.shown.record(figure)
+        return f"\ue004{len(self.shown.labels) - 1}\ue005" if figure.levels else f"\ue000{text}\ue001"
 
 
 def _in_maths(value: re.Match[str]) -> str:
@@ -143,29 +140,3 @@ def _in_maths(value: re.Match[str]) -> str:
         return f"({text})"
     is_argument = re.search(r"([_^\]}\ue001]|\\(?!cdot|times|le|ge|ne|approx|pm|sim)[a-zA-Z]+)$", before)
     return f"{{{text}}}" if is_argument else text
-
-
-def _columns(things: list[Any]) -> list[Figures]:
-    columns = [thing for thing in things if isinstance(thing, Figures) and len(thing)]
-    if len(columns) < len(things) or len({len(column) for column in columns}) != 1:
-        raise Undefined("a table or a plot needs columns of numbers, all of the same length")
-    return columns
-
-
-def _heading(column: Figures) -> str:
-    symbol = symbol_for(column.name)
-    return column.name.replace("_", " ") if "mathrm" in symbol else f"${symbol}$"
-
-
-def _bins(column: Figures) -> Mapping[tuple[Number, Number], int]:
-    """Sturges' count of bins, widened to a round width. Whole numbers sit in the middle of narrow bins."""
-    values = exact(column)
-    rough = float(max(values) - min(values)) / (1 + math.log2(len(values))) or 1
-    power = Number(10) ** math.floor(math.log10(rough))
-    width = next(power * step for step in (1, 2, 5, 10) if power * step >= rough)
-    shift = Number(0)
-    if width <= 1 and all(value.denominator == 1 for value in values):
-        width, shift = Number(1), Number(1, 2)
-    places = Counter(math.floor((value + shift) / width) for value in values)
-    edges = range(min(places), max(places) + 1)
-    return {(place * width - shift, (place + 1) * width - shift): places[place] for place in edges}

@@ -23,7 +23,7 @@ WIDTH_IN_PAGE = round((plots.WIDTH + _MARGIN) * _PIXELS_TO_THE_EM)
 
 
 def png(plot: Plot, say: Phrases) -> bytes:
-    across = shrunk_to(_name(plot.x_label, say), plots.WIDTH)
+    across = shrunk_to(_name(plots.name_across(plot), say), plots.WIDTH)
     up = shrunk_to(_name(plot.y_label, say), plots.HEIGHT)
     placed = {
         f"1 0 0 1 {_MARGIN} {_MARGIN}": plots.ink(plot, say),

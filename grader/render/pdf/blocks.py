@@ -147,7 +147,7 @@ class BlockSetter:
             slots,
             y_label=slots.markdown(plot.y_label, inline=True),
             drawing=slots.add(plots.ink(plot, self._speech.say)),
-            x_label=slots.markdown(plot.x_label, inline=True),
+            x_label=slots.markdown(plots.name_across(plot), inline=True),
         )
         figure = Tag("Figure", paragraphs.printable(describe(plot, self._speech)))
         return [strip._replace(tags=(figure._replace(kids=tuple(contents(strip.tags))),)) for strip in strips]
