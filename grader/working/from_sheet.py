@@ -35,16 +35,23 @@ def from_sheet(
         known.add(waiting.pop(ready.name).name)
     if not asked <= known:
         return None
+    printed = {name for name in known if name in shown or name in working.never_rounded}
+    # A condition or a mistake may name only earlier steps, or it could rest on what is worked out from it.
+    before: dict[str, set[str]] = {}
     for name, step in found.quantities.items():
+        before[name] = (working.data.keys() - hidden) | before.keys()
         low, high = (each if each and each.names <= known else None for each in (step.low, step.high))
         routes = tuple(route for route in step.routes if route.formula.names <= known)
-        needs = tuple(each for each in step.needs if each.test.names <= known)
+        if not step.is_exact and step.kind == "number":
+            others = (each for each in _from_printed(working, name, printed - {name}) if each != step.formula)
+            routes += tuple(Route(each, is_convention=True) for each in dict.fromkeys(others))
+        needs = tuple(each for each in step.needs if each.test.names <= before[name])
         found.quantities[name] = replace(step, low=low, high=high, routes=routes, needs=needs)
     # No student can reach the rest, but a model answer may print it.
     found.quantities |= {name: replace(step, routes=()) for name, step in waiting.items()}
     for mistake in working.mistakes:
-        worked = (name for name in mistake.formulas if name in known and shown_name(name) not in found.data)
-        if formulas := {name: each for name in worked if (each := mistake.formulas[name]).names <= known}:
+        worked = (name for name in mistake.formulas if name in before and shown_name(name) not in found.data)
+        if formulas := {name: each for name in worked if (each := mistake.formulas[name]).names <= before[name]}:
             found.mistakes.append(replace(mistake, formulas=formulas))
     return found
 
@@ -81,6 +88,16 @@ def _solved_for(working: Working, waiting: Mapping[str, Quantity], known: set[st
             if name in waiting and waiting[name].kind == "number":
                 return replace(waiting[name], formula=solution, routes=(), why="", derivations=())
     return None
+
+
+def _from_printed(working: Working, name: str, printed: set[str]) -> Iterator[Expr]:
+    """Every formula for a step in printed values. Those are rounded, so `df * mse` and `sst - ssr` differ a little."""
+    for step in working.quantities.values():
+        for formula in (step.formula, *(route.formula for route in step.routes if not route.is_convention)):
+            if step.name == name and formula.names <= printed:
+                yield formula
+            elif step.name in printed and name in formula.names:
+                yield from (solution for _, solution in _turned_round(formula, Name(step.name), printed))
 
 
 def _turned_round(formula: Expr, value: Expr, known: set[str]) -> Iterator[tuple[str, Expr]]:
