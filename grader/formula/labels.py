@@ -15,7 +15,7 @@ Levels = tuple[str, ...]
 KEEP_LABELS = ("index", "select", "rep", "sort", "unique", "pick", "shuffle")
 # Each takes labels as all its arguments, and gives numbers.
 COUNT_LABELS = ("==", "!=", "tally", "count")
-_IN_LATEX = {"\\": r"\backslash{}", "^": "ˆ", "~": "∼", ".": "{.}", **{sign: "\\" + sign for sign in "_%$&#{}"}}
+_IN_LATEX = {"\\": r"\backslash{}", "^": "ˆ", "~": "∼", **{sign: "\\" + sign for sign in "_%$&#{}"}}
 
 
 def tidy_label(text: str) -> str:
@@ -50,7 +50,9 @@ def label_markdown(label: str) -> str:
 
 
 def label_latex(label: str) -> str:
-    return r"\text{" + "".join(_IN_LATEX.get(sign, sign) for sign in label) + "}"
+    escaped = "".join(_IN_LATEX.get(sign, sign) for sign in label)
+    # Apart, the 1 and the .5 of a label are not taken for a number that needs the decimal mark.
+    return "".join(rf"\text{{{part}}}" for part in re.split(r"(?<=\d)(?=\.\d)", escaped))
 
 
 def no_such_label(label: str, levels: Levels) -> str:

@@ -79,7 +79,7 @@ def _rounder(coarsest: float, digits: int) -> Rounder:
         grid = coarsest if size >= has_enough_digits else 10.0 ** (math.floor(math.log10(size)) + 1 - digits)
         off = abs(math.remainder(value, grid))
         if not error:
-            return number if off < grid * 1e-6 else (value, off)
+            return number if off < max(grid * 1e-6, 2 * math.ulp(size)) else (value, off)
         # To the far side of the nearest multiple, to the near side, or to one more place. A tie may go either way.
         far = ((error + off) / grid + 0.500001) // 1 * grid - off
         near = ((error - off) / grid + 0.500001) // 1 * grid + off

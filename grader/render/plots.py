@@ -96,7 +96,7 @@ def name_across(plot: Plot) -> str:
     """Markdown. Categories whose names do not fit below them are numbered, and named here."""
     if _names_fit(plot):
         return plot.x_label
-    legend = "; ".join(f"{place} = {label_markdown(name)}" for place, name in enumerate(plot.categories, 1))
+    legend = "; ".join(f"{place}\xa0=\xa0{label_markdown(name)}" for place, name in enumerate(plot.categories, 1))
     return f"{plot.x_label} ({legend})" if plot.x_label else legend
 
 

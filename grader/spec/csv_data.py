@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from grader.errors import GraderError
@@ -95,6 +96,10 @@ class CsvData:
         return ", ".join(name for name, cells in self._columns.items() if name in self._used and None in cells)
 
     def notes(self) -> Iterator[str]:
+        for name in filter(self._used.__contains__, self._columns):
+            for first, second in pairwise(self._names.working.levels.get(name, ())):
+                if first.casefold() == second.casefold():
+                    yield f"in {self._keys.file}, {name} has both '{first}' and '{second}', which count as two groups."
         complete = set(self._complete_rows())
         if lines := [str(line) for row, line in enumerate(self._lines) if row not in complete]:
             listed = ", ".join(lines[:_MOST_LISTED]) + (" …" if len(lines) > _MOST_LISTED else "")

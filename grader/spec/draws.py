@@ -47,7 +47,7 @@ class Recipe:
     table: Mapping[str, Column] = field(default_factory=dict)  # from a CSV file
     rows: int | None = None
     fingerprint: str = ""  # differs whenever the data would be drawn differently
-    notes: tuple[str, ...] = ()  # for the author, on rows that were left out
+    notes: tuple[str, ...] = ()  # for the author, on the CSV file
     formulas: Mapping[str, str] = field(default_factory=dict)  # each entry's, in one spelling
     basis: str = ""  # a fingerprint of all but the entries
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from grader.formula.labels import levels_of, not_a_number
 from grader.formula.parser import FormulaError, as_typed, parse
 from grader.formula.tree import Expr, Name
 from grader.phrases import Phrases
@@ -20,6 +21,9 @@ from grader.spec.source import Spot
 from grader.working.graph import Condition, Working
 
 MAX_DEFINITIONS = 60
+# Other keys of `solve` may name groups.
+_TAKE_NUMBERS = {"mle", "mom", "freq", "observed", "of", "weights", "proportion", "trials", "probabilities"}
+_TAKE_NUMBERS |= {"given", "h0", "sigma", "level"}
 
 
 def read_problem(
@@ -92,9 +96,12 @@ def _doubts(table: FrequencyTable | None) -> tuple[str, ...]:
 def _solve(spot: Spot, names: Names, say: Phrases, own: Mapping[str, Distribution]) -> None:
     def formula(key: str, text: str) -> Expr:
         try:
-            return names.read(text)[0]
+            found = names.read(text)[0]
         except FormulaError as error:
             raise SolveError(key, str(error)) from None
+        if key in _TAKE_NUMBERS and levels_of(found, names.working.levels):
+            raise SolveError(key, not_a_number(text.strip()))
+        return found
 
     working = names.working
     columns = frozenset(name for name, kind in working.data.items() if kind == "column")

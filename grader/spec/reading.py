@@ -14,6 +14,7 @@ from grader.spec.cells import with_cells
 from grader.spec.frequency_table import FrequencyTable
 from grader.spec.source import Fault, Place, Spot
 from grader.spec.template import Template, TemplateError
+from grader.spec.text_helpers import check_helpers
 from grader.working.graph import Working
 
 
@@ -104,6 +105,8 @@ class Names:
     def template(self, spot: Spot, text: str) -> Template:
         try:
             template = Template(text, dict.fromkeys([*self.meanings, *self.broken, *self.on_demand]), self.rewritten)
+            if not self.is_incomplete:
+                check_helpers(template, self.working)
         except TemplateError as error:
             if not (self.is_incomplete and "not defined" in str(error)):
                 line = spot.place.line + (error.line if "\n" in text else 0)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from grader.formula.numbers import Undefined
-from grader.formula.tree import Expr
+from grader.formula.tree import Call, Expr
 from grader.spec.text_tags import LOOP_NAMES, TRUTHS, For, If, Part, Set, TextReader
 from grader.spec.text_tags import TemplateError as TemplateError
 from grader.spec.text_values import TextScope, Thing, check_length, is_true, members, number
@@ -25,7 +25,8 @@ class Template:
         """Without `known`, the names that it may use, the source is taken as it is."""
         self.source = source
         self.names: frozenset[str] = frozenset()
-        self.calculates = self.fills_file = False
+        self.calculates = False
+        self.helper_calls: list[tuple[Call, int]] = []  # each with its line
         self.blanks: frozenset[str] = frozenset()  # cells of a fit; what one table leaves blank, all do
         self._parts: list[Part] | None = None
         if len(source) > MAX_LENGTH:
@@ -34,9 +35,13 @@ class Template:
             reader = TextReader(source, known, rewritten)
             self._parts, _ = reader.parts(set())
             self.calculates, self.blanks = reader.calculates, frozenset(reader.blanks)
-            self.fills_file = reader.fills_file
+            self.helper_calls = reader.helper_calls
             cells = (name for name in reader.cells if name.partition(".")[2] not in self.blanks)
             self.names = frozenset(reader.names).union(cells)
+
+    @property
+    def fills_file(self) -> bool:
+        return any(call.function == "file" for call, _ in self.helper_calls)
 
     def render(
         self, value: Callable[[str], Thing], show: Callable[[Thing], str], blocks: Mapping[str, Callable[..., str]]

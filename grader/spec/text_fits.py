@@ -13,8 +13,10 @@ from grader.spec.figures import Figure
 from grader.spec.shown import Context
 from grader.spec.text_grammar import CELLS_OF_FITS
 from grader.spec.text_values import Thing, is_true
+from grader.working.graph import Working
 
 BLANK = "?"
+_METHODS = {"summary": ("ols", "glm"), "anova": ("ols", "anova")}
 _LEAST_P = Number(2, 10**16)
 # The degrees of freedom, the sum of squares and the mean square of each row, and the p-value.
 _ANOVA_CELLS = {
@@ -23,23 +25,35 @@ _ANOVA_CELLS = {
 }
 
 
+def _method(helper: str, working: Working) -> str:
+    solved = {name.partition(".")[0] for name in working.quantities if "." in name}
+    return next((each for each in _METHODS[helper] if each in solved), "")
+
+
+def _cells(method: str, working: Working) -> list[str]:
+    own = [name.removeprefix(f"{method}.") for name in working.quantities if name.startswith(f"{method}.")]
+    return [name for name in own if any(re.fullmatch(each, name) for each in CELLS_OF_FITS.values())]
+
+
+def fault_in(helper: str, blanks: frozenset[str], working: Working) -> str | None:
+    if not (method := _method(helper, working)):
+        return f"{helper} needs {' or '.join(_METHODS[helper])} under solve."
+    cells = _cells(method, working)
+    if unknown := sorted(blanks - {*cells, "df_total", "df_null"}):
+        advice = did_you_mean(unknown[0], cells) or f" Its cells are {', '.join(cells)}."
+        return f"'{unknown[0]}' is not a cell of the fit.{advice}"
+    return None
+
+
 class _Fit:
     """A solver's results as cells. A blank one is never worked out, so that nothing depends on its value."""
 
-    def __init__(self, context: Context, methods: Sequence[str]) -> None:
+    def __init__(self, context: Context, helper: str) -> None:
         self._context, self._working = context, context.evaluation.working
-        names = self._working.quantities
-        self.method = next((each for each in methods if any(name.startswith(f"{each}.") for name in names)), "")
-        if not self.method:
-            raise Undefined(f"this table needs {' or '.join(methods)} under solve")
-        own = [name.removeprefix(f"{self.method}.") for name in names if name.startswith(f"{self.method}.")]
-        cells = [name for name in own if any(re.fullmatch(each, name) for each in CELLS_OF_FITS.values())]
+        self.method = _method(helper, self._working)
+        cells = _cells(self.method, self._working)
         self.numbers = sorted(int(name[1:]) for name in cells if re.fullmatch(r"b\d+", name))
         self._blanks = set(context.blanks)
-        for name in sorted(self._blanks - {*cells, "df_total", "df_null"}):
-            raise Undefined(
-                f"'{name}' is not a cell of the fit.{did_you_mean(name, cells)} Its cells are {', '.join(cells)}"
-            )
         if self.has("x") and self._blanks & {"p_b1", "p_f"}:  # with one predictor, they are one test
             self._blanks |= {"p_b1", "p_f"}
 
@@ -103,7 +117,7 @@ class _Fit:
 
 def summary(context: Context, /, *, blank: Thing = "") -> list[Block]:
     """The stars are left out, since they would tell on a blank p-value."""
-    fit, say = _Fit(context, ("ols", "glm")), context.say
+    fit, say = _Fit(context, "summary"), context.say
     letter, names = "t" if fit.method == "ols" else "z", [f"b{number}" for number in fit.numbers]
     both = fit.column([*names, *(f"se_{name}" for name in names)], decimals=2)
     rows = zip(
@@ -117,7 +131,7 @@ def summary(context: Context, /, *, blank: Thing = "") -> list[Block]:
     statistic = say("{statistic} value", statistic=letter)
     header = (say("Coefficient"), say("Estimate"), say("Std. Error"), statistic, rf"Pr(\>\|{letter}\|)")
     lines = _of_least_squares(fit, context) if fit.method == "ols" else _of_likelihood(fit, context)
-    return [Table(header, tuple(rows)), Prose("\\\n".join(lines))]
+    return [Table(header, tuple(rows)), Prose("  \n".join(lines))]
 
 
 def _of_least_squares(fit: _Fit, context: Context) -> list[str]:
@@ -142,7 +156,7 @@ def _of_likelihood(fit: _Fit, context: Context) -> list[str]:
 
 
 def anova(context: Context, /, *, blank: Thing = "", total: Thing = "") -> list[Block]:
-    fit, say = _Fit(context, tuple(_ANOVA_CELLS)), context.say
+    fit, say = _Fit(context, "anova"), context.say
     model, error, p = _ANOVA_CELLS[fit.method]
     has_total = is_true(total)
     sums = fit.column([model[1], error[1], "sst"] if has_total else [model[1], error[1]], digits=5)

@@ -94,7 +94,7 @@ class TextReader:
         self.calculates = False
         self.cells: set[str] = set()  # of a fit that it prints
         self.blanks: set[str] = set()
-        self.fills_file = False
+        self.helper_calls: list[tuple[Call, int]] = []  # each with its line
 
     def parts(self, own: set[str], opening: _Tag | None = None, *ends: str) -> tuple[list[Part], _Tag]:
         """All up to one of `ends`, and that tag. `own` holds the names that the text itself has surely set."""
@@ -176,15 +176,18 @@ class TextReader:
         for node in tree.walk():
             if isinstance(node, Name) and node.id not in own:
                 self._check_name(tag, node.id, own)
-            elif isinstance(node, Call) and node.function == "file":
-                self.fills_file = True
-            elif isinstance(node, Call) and node.function == "residualplot":
-                self.names |= {"ols.residual"}.intersection(self._known)
-            elif isinstance(node, Call) and node.function in CELLS_OF_FITS:
-                self._note_fit(node)
-            elif isinstance(node, Call) and node.function not in (*BLOCKS, "list", "index", "select"):
+            elif isinstance(node, Call) and node.function in BLOCKS:
+                self._note_helper(tag, node)
+            elif isinstance(node, Call) and node.function not in ("list", "index", "select"):
                 self.calculates = True
                 _check_call(tag, node)
+
+    def _note_helper(self, tag: _Tag, call: Call) -> None:
+        self.helper_calls.append((call, tag.line))
+        if call.function == "residualplot" and "ols.residual" in self._known:
+            self.names.add("ols.residual")
+        if call.function in CELLS_OF_FITS:
+            self._note_fit(call)
 
     def _note_fit(self, call: Call) -> None:
         self.calculates = True

@@ -1,9 +1,7 @@
 """Filling an author's text with one student's data."""
 
-import inspect
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 
 from grader.content import Block, Prose
 from grader.formula.labels import label_latex, label_markdown
@@ -11,13 +9,13 @@ from grader.formula.numbers import Undefined, trimmed
 from grader.formula.tree import Name
 from grader.formula.values import MAX_BY_HAND
 from grader.phrases import Phrases
-from grader.spec import text_fits, text_plots, text_tables
+from grader.spec import text_tables
 from grader.spec.figures import Figure, Figures, computed, given, labelled
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
 from grader.spec.shown import Context, Shown
 from grader.spec.template import Template
-from grader.spec.text_grammar import BLOCKS
+from grader.spec.text_helpers import HELPERS
 from grader.spec.text_values import Thing
 from grader.working.evaluation import Evaluation
 
@@ -26,21 +24,6 @@ _VALUE = re.compile("\ue000(.*?)\ue001")
 _BLOCK = re.compile("\ue002(\\d+)\ue003")
 _LABEL = re.compile("\ue004(\\d+)\ue005")
 _SOLVER_VALUE = re.compile("⟦(.*?)⟧")
-
-_HELPERS: dict[str, Callable[..., Sequence[Block] | str]] = {
-    "table": text_tables.table,
-    "crosstab": text_tables.crosstab,
-    "file": text_tables.file,
-    "summary": text_fits.summary,
-    "anova": text_fits.anova,
-    "scatter": text_plots.scatter,
-    "histogram": text_plots.histogram,
-    "boxplot": text_plots.boxplot,
-    "barplot": text_plots.barplot,
-    "qqplot": text_plots.qqplot,
-    "residualplot": text_plots.residualplot,
-}
-_signature = cache(inspect.signature)
 
 
 class Wording:
@@ -63,16 +46,12 @@ class Wording:
 
     def _filled(self, template: Template) -> str:
         context = Context(self.shown, self._say, self._evaluation, self._markdown, template.blanks)
-        helpers = {name: partial(self._helper, context, name) for name in BLOCKS}
+        helpers = {name: partial(self._helper, context, name) for name in HELPERS}
         text = template.render(self._value, partial(self._show, context), helpers)
         return self._placed_all(_SOLVER_VALUE.sub(lambda found: self._solver_value(found[1]), text))
 
     def _helper(self, context: Context, name: str, /, *things: Thing, **named: Thing) -> str:
-        try:
-            _signature(_HELPERS[name]).bind(context, *things, **named)
-        except TypeError:
-            raise Undefined(f"{name} does not take these arguments. Write it as in {BLOCKS[name]}") from None
-        made = _HELPERS[name](context, *things, **named)
+        made = HELPERS[name](context, *things, **named)
         return made if isinstance(made, str) else "".join(map(self._keep, made))
 
     def _keep(self, block: Block) -> str:
@@ -85,8 +64,8 @@ class Wording:
         return self._placed_all(thing if isinstance(thing, str) else self._bracketed(thing))
 
     def _solver_value(self, key: str) -> str:
-        if key in self._problem.working.levels:
-            return self._show(self._value(key))
+        if key in self._problem.working.levels and isinstance(label := self._value(key), Figure):
+            return self._bracketed(label)
         if key not in self._problem.working.quantities:
             return key
         self.in_full.add(self._evaluation.value(key))
@@ -97,7 +76,7 @@ class Wording:
 
     def _placed(self, text: str, is_maths: bool) -> str:
         text = _VALUE.sub(_in_maths if is_maths else lambda found: self._say.number(found[1]), text)
-        escaped = label_latex if is_maths else label_markdown
+        escaped = (lambda label: f"{{{label_latex(label)}}}") if is_maths else label_markdown
         return _LABEL.sub(lambda found: escaped(self.shown.labels[int(found[1])]), text)
 
     def _value(self, name: str) -> Figure | Figures:

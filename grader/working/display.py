@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from grader.formula.evaluate import Scope
+from grader.formula.labels import label_latex, label_of, levels_of
 from grader.formula.latex import with_symbols
 from grader.formula.numbers import (
     Number,
@@ -174,9 +175,9 @@ class Display:
                 printed = self._printed_matrix(quantity.name)
                 result, is_rounded = _matrix_latex(printed), printed != value
         elif quantity.kind == "column":
-            calculation, blanks = _calculation(self.working, quantity.formula)
+            _, blanks = _calculation(self.working, quantity.formula)
             texts = [self.number(blank.evaluate(self.evaluation)) for blank in blanks]
-            substitution = self._filled(calculation, texts)
+            substitution = self._filled(quantity.formula, texts)
         else:
             decimals = self.places(value) if asked_decimals is None else asked_decimals
             result = number_latex(value, decimals) if asked_decimals is None else trimmed(value, decimals)
@@ -200,11 +201,11 @@ class Display:
             try:
                 if round_to(calculation.evaluate(Scope(typed)), decimals) == printed:
                     texts = [number_latex(value, places[i] + extra) for i, value in enumerate(values)]
-                    return self._filled(calculation, texts)
+                    return self._filled(formula, texts)
             except Undefined:
                 continue
         # A result exactly on a tie cannot be reached from rounded values, but it can from fractions.
-        return self._filled(calculation, [self._fraction(value) for value in values])
+        return self._filled(formula, [self._fraction(value) for value in values])
 
     def _given_places(self, blank: Expr, value: Number) -> int:
         """Data are copied whole."""
@@ -217,5 +218,10 @@ class Display:
             return trimmed(value, 12)
         return rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
-    def _filled(self, calculation: Expr, texts: Sequence[str]) -> str:
+    def _filled(self, formula: Expr, numbers: Sequence[str]) -> str:
+        calculation, blanks = _calculation(self.working, formula)
+        texts = list(numbers)
+        for place, blank in enumerate(blanks):
+            if levels := levels_of(blank, self.working.levels):
+                texts[place] = label_latex(label_of(blank.evaluate(self.evaluation), levels))
         return with_symbols(calculation, lambda name: texts[int(name)] if name.isdigit() else self.working.symbol(name))

@@ -50,7 +50,7 @@ def from_sheet(
     # No student can reach the rest, but a model answer may print it.
     found.quantities |= {name: replace(step, routes=()) for name, step in waiting.items()}
     for mistake in working.mistakes:
-        worked = (name for name in mistake.formulas if name in before and shown_name(name) not in found.data)
+        worked = (name for name in mistake.formulas if name in before and name not in shown)
         if formulas := {name: each for name in worked if (each := mistake.formulas[name]).names <= before[name]}:
             found.mistakes.append(replace(mistake, formulas=formulas))
     return found
@@ -65,7 +65,7 @@ def _next_step(waiting: Collection[Quantity], known: set[str], shown: frozenset[
             given = replace(step, formula=Name(shown_name(step.name)), is_exact=True, is_silent=True)
             return replace(given, routes=(), needs=(), derivations=(), why="", table_decimals=None)
     for step in waiting:
-        for route in step.routes:
+        for route in sorted(step.routes, key=lambda each: (each.rank, len(list(each.formula.walk())))):
             if route.formula.names <= known and not route.is_convention:
                 others = [each for each in step.routes if each is not route]
                 routes = (Route(step.formula), *others)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from grader.content import Block, Equation, Table
 from grader.formula.evaluate import newton
+from grader.formula.labels import label_markdown, label_of, levels_of
 from grader.formula.numbers import ZERO, Undefined, decimals_for, fixed, round_to
 from grader.formula.tree import Call, Expr, Name, Root
 from grader.working.display import Display, symbolic
@@ -72,6 +73,8 @@ def _table_of_terms(display: Display, totals: tuple[Expr, ...], length: int) -> 
         if len(values) == length:
             is_summed = column in totals
             texts = display.column((*values, sum(values, ZERO)) if is_summed else values)
+            if levels := levels_of(column, display.working.levels):
+                texts = [label_markdown(label_of(each, levels)) for each in values]
             header.append(f"${symbol}$")
             footer.append(texts.pop() if is_summed else "")
             cells.append(texts)

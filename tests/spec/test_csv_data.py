@@ -52,3 +52,13 @@ def test_numbers_with_a_slip_or_a_unit_are_labels_only_if_the_spec_says_so(tmp_p
 def test_too_few_complete_rows_are_an_error(tmp_path):
     spec = spec_with(tmp_path, GAPS, "{csv: {file: d.csv, rows: 5}, solve: {ols: y ~ x}, ask: [b1]}")
     assert "only 4 rows of d.csv are complete in y" in run("check", spec, status=1)
+
+
+def test_a_slip_is_named_when_only_the_text_uses_its_column(tmp_path):
+    spec = spec_with(tmp_path, "x,y\n1,2\n2,4o\n", "{csv: d.csv, text: '{{ y }}', ask: [{id: s, value: sum(x)}]}")
+    assert "line 3: '4o' under 'y' is not a number" in run("check", spec, status=1)
+
+
+def test_labels_that_differ_only_in_capitals_get_a_note(tmp_path):
+    problem = "{csv: d.csv, text: '{{ table(g, x) }}', ask: [{id: s, value: sum(x)}]}"
+    assert "'low' and 'Low'" in run("check", spec_with(tmp_path, "g,x\nLow,1\nlow,2\nhigh,3\n", problem))

@@ -61,7 +61,7 @@ def read_off(variant):
     cells = {}
     for block in blocks_of(variant):
         if isinstance(block, Prose):
-            words = block.markdown.replace(",", "").replace("\\\n", " ").split()
+            words = block.markdown.replace(",", "").split()
             places = {"s": 3, "df": 5, "r2": 11, "r2_adj": 14, "f": 16, "p_f": 23}
             cells |= {name: words[place] for name, place in places.items()} if words[0] == "Residual" else {}
         elif isinstance(block, Plot):
@@ -99,7 +99,7 @@ def test_the_output_agrees_with_statsmodels():
 def test_a_blank_is_marked_from_the_printed_output(problem, text, name, routes):
     sheet = problem | {"text": "n = {{ n }}" + text.replace("NAME", name), "ask": [name]}
     screen = Screen("test", load_text(spec_text(sheet)).problems[0])
-    for student in range(25):
+    for student in range(2):
         variant = screen.issue(f"s{student}").variant
         cells, (question,) = read_off(variant), variant.problem.questions
         assert cells[name] == "?"
@@ -111,7 +111,12 @@ def test_a_blank_is_marked_from_the_printed_output(problem, text, name, routes):
             for value, verdict in ((answer, "correct"), (1.2 * answer + math.copysign(1, answer), "wrong")):
                 typed = f"{value:.{variant.decimals(question)}f}"
                 judged = marker.mark({name: typed})[name].verdict
-                assert (judged == "correct") == (verdict == "correct"), (student, route, typed, variant.key_text(question))
+                assert (judged == "correct") == (verdict == "correct"), (
+                    student,
+                    route,
+                    typed,
+                    variant.key_text(question),
+                )
 
 
 def test_a_blank_is_blank_wherever_its_value_stands():

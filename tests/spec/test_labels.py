@@ -81,7 +81,7 @@ def test_text_prints_labels():
     text = (
         '{{ group }}; {{ unique(group) }}; {{ y[group == "B"] }}; {% if group[1] == "B" %}$m_{{ group[2] }}${% endif %}'
     )
-    assert shown(text) == (Prose(r"B, a, B, C; a, B, C; 1.50, 4; $m_\text{a}$"),)
+    assert shown(text) == (Prose(r"B, a, B, C; a, B, C; 1.50, 4; $m_{\text{a}}$"),)
 
 
 @pytest.mark.parametrize("label", ["*a* _b_", "$5 to $9", "<b>&amp;", "a|b", "1. x", r"\(x\) {y}", "[a](b)", "5% ^#~"])
@@ -91,3 +91,9 @@ def test_a_label_stays_text(label):
     for markdown in (prose.markdown, table.rows[0][0]):
         assert [(span.kind, span.content) for span in spans(markdown)] == [("text", label)]
     assert latex_problem(label_latex(label)) is None
+
+
+@pytest.mark.parametrize("solve", [{"mle": "group ~ normal"}, {"mom": "y ~ poisson", "freq": "group"}])
+def test_a_solver_of_numbers_refuses_labels(tmp_path, solve):
+    spec = write_spec(tmp_path, {"data": GROUPS, "solve": solve, "ask": ["n"]})
+    assert "group is text" in run("check", spec, status=1)

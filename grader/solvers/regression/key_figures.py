@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from grader.content import Block, Equation, Plot, Prose, Table
+from grader.content import Block, Equation, Plot, Point, Prose, Table
 from grader.formula.evaluate import Scope
 from grader.formula.latex import symbol_for, with_symbols
-from grader.formula.tree import Name
+from grader.formula.numbers import Number
 from grader.solvers.regression.coefficients import fitted_terms
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
@@ -25,21 +25,26 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
         yield Equation(f"{predicted} = {fitted_terms(display, steps, model)}")
 
     def plot(display: Display) -> Iterator[Block]:
+        """One term is plotted on its own scale, where the fit is a straight line. Several make a curve."""
         value = display.evaluation.value
-        xs, ys, fitted = value(across[0]), value(steps.key("y")), value(steps.key("fitted"))
+        has_one_term = len(model.terms) == 1
+        xs = value(steps.key("x") if has_one_term else across[0])
         if len(xs) > _MAX_POINTS:
             return
-        count = 1 if model.terms == (Name(across[0]),) else _CURVE_POINTS
-        curve = []
-        for place in range(count + 1):
-            x = min(xs) + (max(xs) - min(xs)) * place / count
+        points = tuple((float(x), float(y)) for x, y in zip(xs, value(steps.key("y")), strict=True))
+        fitted = [(float(x), float(y)) for x, y in zip(xs, value(steps.key("fitted")), strict=True)]
+        line = (min(fitted), max(fitted)) if has_one_term else tuple(curve(display, min(xs), max(xs)))
+        name = model.written(model.terms[0]) if has_one_term else symbol_for(across[0])
+        yield Plot(f"${name}$", f"${response}$", points, line, tuple(zip(points, fitted, strict=True)))
+
+    def curve(display: Display, low: Number, high: Number) -> Iterator[Point]:
+        coefficients = [display.evaluation.value(steps.key(f"b{number}")) for number in model.numbers]
+        for place in range(_CURVE_POINTS + 1):
+            x = low + (high - low) * place / _CURVE_POINTS
             scope = Scope({across[0]: x}, display.evaluation)
-            heights = [1] * model.has_intercept + [term.evaluate(scope) for term in model.terms]
-            height = sum(value(steps.key(f"b{j}")) * each for j, each in zip(model.numbers, heights, strict=True))
-            curve.append((float(x), float(height)))
-        points = tuple((float(x), float(y)) for x, y in zip(xs, ys, strict=True))
-        dashes = tuple((point, (point[0], float(each))) for point, each in zip(points, fitted, strict=True))
-        yield Plot(f"${symbol_for(across[0])}$", f"${response}$", points, tuple(curve), dashes)
+            heights = [term.evaluate(scope) for term in model.terms]
+            heights = [1, *heights] if model.has_intercept else heights
+            yield float(x), float(sum(b * each for b, each in zip(coefficients, heights, strict=True)))
 
     def anova(display: Display) -> Iterator[Block]:
         def cells(source: str, *names: str) -> tuple[str, ...]:
@@ -54,8 +59,8 @@ def add(steps: Steps, model: Model, letters: dict[str, str], has_columns: bool) 
 
     coefficients = " ".join(f"b{number}" for number in model.numbers)
     steps.key_figure(coefficients, equation)
-    # A term such as x - mean(x) has no value at a single point.
-    has_one_axis = has_columns and len(across) == 1 and not model.factors
-    if has_one_axis and not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms):
+    # A term such as x - mean(x) has no value at a single point, so no curve can be drawn through it.
+    is_pointwise = not any(term.calls() & {"mean", "sd", "sum"} for term in model.terms)
+    if has_columns and not model.factors and (len(model.terms) == 1 or (len(across) == 1 and is_pointwise)):
         steps.key_figure(coefficients, plot)
     steps.key_figure("f", anova)
