@@ -38,8 +38,6 @@ def _seen(problem: Problem) -> frozenset[str]:
         behind = working.data_behind(problem.names[name].names)
         columns = {each for each in behind if working.data[each] == "column"}
         seen |= columns | (behind & printed)
-    if problem.has_data_file:
-        seen |= {name for name, kind in working.data.items() if kind == "column"}
     for entry in problem.recipe.entries:
         is_fixed_column = working.data[entry.name] == "column" and not entry.is_random
         if is_fixed_column or (not entry.is_drawn and entry.formula.names and entry.formula.names <= seen):
