@@ -53,13 +53,13 @@ def roster(size):
     return write(f"roster-{size}.csv", [["student_id", "name", "email", "section"], *rows])
 
 
-def answers(folder):
-    """A quarter of the numbers are wrong, and near enough that every kinder verdict has to be tried."""
+def answers(folder, wrong=0.25):
+    """A share of the numbers are wrong, and near enough that every kinder verdict has to be tried."""
     chance, rows = random.Random(1), {}
     with Path(folder, "keys/answers.csv").open(encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
             text = row["answer"]
-            if chance.random() < 0.25 and text.lstrip("-").replace(".", "").isdigit():
+            if chance.random() < wrong and text.lstrip("-").replace(".", "").isdigit():
                 text = f"{float(text) * (1 + chance.choice([-1, 1]) * chance.uniform(0.03, 0.2)):.4f}"
             rows.setdefault(row["student_id"], {})[row["question"]] = text
     header = ["student_id", *next(iter(rows.values()))]
@@ -72,11 +72,11 @@ def write(name, rows):
     return name
 
 
-def build_and_grade(name, spec, size, pdf, musts=(None, None)):
+def build_and_grade(name, spec, size, pdf, musts=(None, None), wrong=0.25):
     folder, options = f"{name}-{size}-{pdf}", [] if pdf else ["--no-pdf"]
     build = [*GRADER, "build", spec, "--roster", roster(size), "--out", folder, *options]
     timed(f"{name}: `{' '.join(['build', *options])}`", build, size, musts[0])
-    grade = [*GRADER, "grade", folder, answers(folder), *options]
+    grade = [*GRADER, "grade", folder, answers(folder, wrong), *options]
     timed(f"{name}: `{' '.join(['grade', *options])}`", grade, size, musts[1])
     return folder
 
@@ -90,7 +90,8 @@ def main():
     print("| Work | Students | Seconds | ms a student | × pdflatex | Must reach | Peak MB |")
     print("| --- | ---: | ---: | ---: | ---: | --- | ---: |")
     printed = build_and_grade("baseline", HOMEWORK, medium, True, (0.38, 0.30))
-    marked = build_and_grade("baseline", HOMEWORK, large, False, (0.06, 0.03))
+    marked = build_and_grade("baseline", HOMEWORK, large, False, (0.02, 0.01))
+    build_and_grade("field", HERE / "field.yaml", int(100 * SCALE), False, (0.25, 0.15), wrong=0.5)
     timed(
         "one student joins: `build`",
         [*GRADER, "build", HOMEWORK, "--roster", roster(medium + 1), "--out", printed],
