@@ -1,5 +1,6 @@
 """Spreading work over the processor's cores."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -44,6 +45,12 @@ class Workers:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def warm_up(self, work: Callable[[Item], object], items: int, seconds_each: float) -> None:
+        """Lets workers load what `work` needs while the caller still prepares the items."""
+        if self._is_worth_spreading(items, seconds_each):
+            for _ in range(self._count or 1):
+                self._pool.submit(_each, work, [])
 
     def map(
         self,
@@ -134,6 +141,7 @@ def _begin(parent: int, scratch: str) -> None:
 
 def _follow(parent: int) -> None:
     """A worker ends when the command is killed."""
+    gc.set_threshold(100_000)  # as the command does
 
     def watch() -> None:
         while os.getppid() == parent:

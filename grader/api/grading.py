@@ -13,7 +13,7 @@ from grader.api.taking_in import take_edits, take_files
 from grader.course import decisions
 from grader.course.issuing import issue
 from grader.course.ledger import recording
-from grader.course.results import class_results
+from grader.course.results import class_results, warm_up
 from grader.documents.results import Grades, Intake
 from grader.errors import GraderError, require_one_of
 from grader.exchange.sources import Sources
@@ -69,6 +69,7 @@ def grade(
     ):
         intake = Intake()
         arrival = moment(assignment.layout.spec, received) if received else None
+        warm_up(assignment, pool)
         take_edits(assignment, pool, intake, paths)
         with recording(assignment, _described(paths, sources, keep_higher, solutions), pool):
             if sources:

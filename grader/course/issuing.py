@@ -14,7 +14,7 @@ from grader.documents.layout import Handout, Layout
 from grader.documents.proofreading import proofread
 from grader.exchange.sources import Sources
 from grader.marking.precision import Clash
-from grader.marking.screening import Screen, described, pilot
+from grader.marking.screening import Screen, described, needs_digits, pilot
 from grader.people import Student, sheet_code
 from grader.spec.model import Problem
 from grader.spec.variant import Variant, as_json
@@ -23,6 +23,7 @@ from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Labe
 from grader.workers import Workers
 
 SPEC_PATH = "spec path"  # the memo that says where the spec lay, for messages
+_SECONDS_A_PROBLEM = 0.0015
 _GIVE_UP_AFTER = 5  # students for whom no unused variant was found
 
 
@@ -66,10 +67,13 @@ def issue(
             )
         else:
             orders.append(_Order(student, 1, None))
+    seconds = _SECONDS_A_PROBLEM * len(spec.problems)
+    workers.warm_up(partial(_settle, sources, seed, {}, False), sum(not each.kept for each in orders), seconds)
     pilots = {problem.id: pilot(seed, problem) for problem in spec.problems}
     advice = {key: proofread(each.sample) for key, each in pilots.items()}
-    work = partial(_settle, sources, seed, {key: each.screen.skipped for key, each in pilots.items()})
-    results = workers.map("Drawing data", work, orders, 0.0015 * len(spec.problems))
+    is_edited = bool(handouts) and assignment.layout.sources.version != sources.version
+    work = partial(_settle, sources, seed, {key: each.screen.skipped for key, each in pilots.items()}, is_edited)
+    results = workers.map("Drawing data", work, orders, seconds)
     settled = {order.student: result for order, result in zip(orders, results, strict=True)}
     issued = store.all(IssuedVariant)
     notes += theme_advice(spec)
@@ -111,11 +115,16 @@ def _store_spec(store: Store, layout: Layout, seed: str, former_names: Iterable[
         store.put([Memo(SPEC_PATH, str(layout.sources.folder / layout.sources.main))])
 
 
-def _settle(sources: Sources, seed: str, skipped: Mapping[str, frozenset[Clash]], order: _Order) -> dict[str, Settled]:
+def _settle(
+    sources: Sources, seed: str, skipped: Mapping[str, frozenset[Clash]], is_edited: bool, order: _Order
+) -> dict[str, Settled]:
     settled = {}
     for problem in sources.spec.problems:
         if order.kept and problem.id in order.kept.variants:
-            settled[problem.id] = _settled(order.kept.variant(problem), order.kept.variants[problem.id])
+            variant, record = order.kept.variant(problem), order.kept.variants[problem.id]
+            if is_edited and record.carry == 0 and needs_digits(variant):
+                record = replace(record, carry=None)  # the student's sheet did not ask for them
+            settled[problem.id] = _settled(variant, record)
         else:
             settled[problem.id] = _drawn(Screen(seed, problem, skipped[problem.id]), order)
     return settled

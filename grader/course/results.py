@@ -39,6 +39,13 @@ def class_results(assignment: Assignment, workers: Workers) -> list[StudentResul
     return results_of(assignment, list(cases(assignment).values()), workers)
 
 
+def warm_up(assignment: Assignment, workers: Workers) -> None:
+    """For a class's first grading, in which everyone is marked."""
+    layout = assignment.layout
+    if not assignment.store.get(CachedMarks, next(iter(assignment.handouts), "")):
+        workers.warm_up(partial(score, layout, {}), len(assignment.handouts), _SECONDS_A_QUESTION * len(layout.labels))
+
+
 def results_of(assignment: Assignment, wanted: Sequence[Case], workers: Workers) -> list[StudentResult]:
     layout, store, ruled = assignment.layout, assignment.store, rulings(assignment)
     shared = digest(PROGRAM_VERSION, layout.sources.version, layout.labels, ruled)

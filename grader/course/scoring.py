@@ -100,17 +100,18 @@ def _unmarked(layout: Layout, problem: Problem, state: Sheet) -> list[_Exact]:
 def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact]:
     variant, questions = handout.variant(problem), layout.asked_in(problem)
     marker = Marker(variant, layout.spec.say, layout.labels)
+    with limited():
+        keys = {question: variant.key_text(question) for question in questions}
     best: dict[Question, tuple[_Exact, Sheet]] = {}
     for state in counting or [{}]:
         answers = {each: state.get(layout.labels[each.name], Answer()) for each in questions}
         judgements = marker.mark({question.id: answer.text for question, answer in answers.items() if answer.text})
         for question in questions:
-            with limited():
-                numbers = [part for part in question.as_marked if part.kind == "number" and state]
-                accepted = " and ".join(" to ".join(marker.ranges.exact(part).printed_ends()) for part in numbers)
-                key = variant.key_text(question)
             judgement = judgements[question.id]
-            found = _mark(layout, question, answers[question], judgement, key, accepted)
+            is_close_call = any(each.is_close_call for each in judgement.parts or [judgement])
+            ranges = [marker.ranges.exact(part).printed_ends() for part in question.as_marked if is_close_call]
+            accepted = " and ".join(map(" to ".join, ranges))
+            found = _mark(layout, question, answers[question], judgement, keys[question], accepted)
             if question not in best or _rank(found) >= _rank(best[question][0]):
                 cited = [each for each in questions if each.id in judgement.rests_on]
                 best[question] = found, {layout.labels[each.name]: answers[each] for each in cited}

@@ -33,7 +33,7 @@ class Mark:
     submitted: str
     read_as: str
     expected: str
-    accepted: str  # the printed range
+    accepted: str  # the printed range, where the answer was a close call
     points: Decimal
     max_points: Decimal
     verdict: Verdict

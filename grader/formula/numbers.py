@@ -160,8 +160,9 @@ def fixed(value: Number, decimals: int) -> str:
 
 def trimmed(value: Number, decimals: int) -> str:
     """Rounded to `decimals`, or shorter where that is exact."""
-    needed = exact_decimals(value, decimals)
-    return fixed(value, decimals if needed is None else needed)
+    text = fixed(value, decimals)
+    is_exact = "." in text and not subtract(round_to(value, decimals), value)
+    return text.rstrip("0").rstrip(".") if is_exact else text
 
 
 def precise(value: Number) -> str:

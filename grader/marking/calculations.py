@@ -69,21 +69,23 @@ def as_bounded(value: Value) -> Any:
 
 
 def _rounder(coarsest: float, digits: int) -> Rounder:
-    has_enough_digits = coarsest * 10 ** (digits - 1)
+    has_enough_digits, smallest = coarsest * 10 ** (digits - 1), 1 / LARGEST
+    floor, log10, remainder = math.floor, math.log10, math.remainder  # this is the innermost loop of issuing
 
     def rounded(number: Bounded) -> Bounded:
         value, error = number
         size = abs(value)
-        if not (error < size < LARGEST) or size < 1 / LARGEST:
+        if not (error < size < LARGEST) or size < smallest:
             return (value, 2 * error) if error < math.inf else (value, math.inf)
-        grid = coarsest if size >= has_enough_digits else 10.0 ** (math.floor(math.log10(size)) + 1 - digits)
-        off = abs(math.remainder(value, grid))
+        grid = coarsest if size >= has_enough_digits else 10.0 ** (floor(log10(size)) + 1 - digits)
+        off = abs(remainder(value, grid))
         if not error:
             return number if off < max(grid * 1e-6, 2 * math.ulp(size)) else (value, off)
         # To the far side of the nearest multiple, to the near side, or to one more place. A tie may go either way.
         far = ((error + off) / grid + 0.500001) // 1 * grid - off
         near = ((error - off) / grid + 0.500001) // 1 * grid + off
-        return value, max(far, near, error + grid / 20)
+        most, finer = far if far > near else near, error + grid / 20
+        return value, most if most > finer else finer
 
     return rounded
 
@@ -110,8 +112,11 @@ def _square(a: Bounded, _: Bounded) -> Bounded:
 
 
 def _total(column: Iterable[Bounded]) -> Bounded:
-    values, errors = zip(*column, strict=True)
-    return sum(values), sum(errors)
+    total = bound = 0.0
+    for value, error in column:
+        total += value
+        bound += error
+    return total, bound
 
 
 def _compare(sign: str, a: Bounded, b: Bounded) -> Bounded:

@@ -27,6 +27,7 @@ class Judgement:
     is_fault: bool = False  # marking failed, and may succeed another time
     parts: tuple["Judgement", ...] = ()  # of an interval's limits
     formula: Expr | None = None  # a formula in free variables, as it was read
+    is_close_call: bool = False  # near the answer without being the key's digits, so the range decided
 
     @classmethod
     def of(cls, question: Question, verdict: Verdict, note: str = "") -> "Judgement":

@@ -39,12 +39,21 @@ class NumberJudge:
 
     def judge(self, question: Question, answer: Answer, earlier: EarlierAnswers) -> Judgement:
         """Rounding is bounded only for values that lie near the answer, since most are plainly right or wrong."""
-        say, ranges, decimals = self._say, self._ranges, self._variant.decimals(question)
+        ranges, decimals = self._ranges, self._variant.decimals(question)
         if isinstance(answer, Reading) and answer.value == round_to(self._variant.answer(question), decimals):
             return Judgement.of(question, "correct")
-        right = ranges.accepted(question) if self._near(question, answer, ranges.right(question)) else []
-        if any(target.holds(answer) for target in right):
-            return Judgement.of(question, "correct")
+        if not self._near(question, answer, ranges.right(question)):
+            return self._outside(question, answer, earlier, [])
+        right = ranges.accepted(question)
+        is_right = any(target.holds(answer) for target in right)
+        judgement = Judgement.of(question, "correct") if is_right else self._outside(question, answer, earlier, right)
+        return replace(judgement, is_close_call=True)
+
+    def _outside(
+        self, question: Question, answer: Answer, earlier: EarlierAnswers, right: Sequence[Target]
+    ) -> Judgement:
+        """The kindest verdict on an answer that is in no accepted range. `right` has those that it lies near."""
+        say, decimals = self._say, self._variant.decimals(question)
         found = list(self._followed(question, answer, earlier))
         if isinstance(answer, Bound):
             if answer.low <= self._variant.answer(question) <= answer.high:

@@ -1,7 +1,8 @@
 """The digits that a sheet must ask students to carry, and what no number of digits can keep apart."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 from grader.formula.numbers import Number, magnitude, round_to, unit
 from grader.marking.candidates import LOOKED_UP, Given
@@ -17,29 +18,41 @@ Clash = tuple[str, str]
 ROUNDING = "rounding"  # in the place of a method: honest rounding goes past the limit, or turns a choice
 
 
-def unavoidable_clashes(ranges: Ranges) -> set[Clash]:
-    """Those that are left however many digits are carried."""
-    is_clear = not any(_clashes(ranges, Precision(0)))
-    return set() if is_clear else set(_clashes(ranges, Precision(SOFTWARE_DIGITS, Rank.PRINTED)))
+class Demands:
+    """What one variant demands of a student's precision."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        self.ranges = ranges
+        self._at_asked_decimals = found = set(_clashes(ranges, Precision(0)))
+        if not all(_has_right_digits(ranges, *each) for each in found):
+            found = set(_clashes(ranges, Precision(SOFTWARE_DIGITS, Rank.PRINTED)))
+        self.unavoidable = found  # the clashes that are left however many digits are carried
+
+    def carry(self) -> int:
+        """The fewest significant digits that keep honest work inside every range and wrong methods outside.
+
+        It is 0 where the asked decimals do that. Routes that would need more than MOST_DIGITS are left out.
+        """
+        if self._at_asked_decimals <= self.unavoidable and not _is_led_astray_by_answers(self.ranges):
+            return 0
+        fewest = max(FEWEST_DIGITS, min(_digits_asked(self.ranges.variant), ENOUGH_DIGITS))
+        for routes, most in ((Rank.SHORTCUT, MOST_DIGITS), (Rank.USUAL, MOST_DIGITS), (Rank.PRINTED, SOFTWARE_DIGITS)):
+            digits = fewest + bisect_left(range(fewest, most + 1), True, key=partial(self._is_enough, routes))
+            if digits <= most:
+                return digits
+        return SOFTWARE_DIGITS
+
+    def _is_enough(self, routes: Rank, digits: int) -> bool:
+        return all(each in self.unavoidable for each in _clashes(self.ranges, Precision(digits, routes)))
 
 
-def required_carry(ranges: Ranges, unavoidable: Collection[Clash]) -> int:
-    """The fewest significant digits that keep honest work inside every range and wrong methods outside.
-
-    It is 0 where the asked decimals do that. Routes that would need more than MOST_DIGITS are left out.
-    """
-
-    def is_enough(digits: int, routes: Rank) -> bool:
-        return all(each in unavoidable for each in _clashes(ranges, Precision(digits, routes)))
-
-    if is_enough(0, Rank.SHORTCUT) and not _is_led_astray_by_answers(ranges):
-        return 0
-    fewest = max(FEWEST_DIGITS, min(_digits_asked(ranges.variant), ENOUGH_DIGITS))
-    for routes, most in ((Rank.SHORTCUT, MOST_DIGITS), (Rank.USUAL, MOST_DIGITS), (Rank.PRINTED, SOFTWARE_DIGITS)):
-        digits = fewest + bisect_left(range(fewest, most + 1), True, key=lambda each: is_enough(each, routes))
-        if digits <= most:
-            break
-    return min(digits, SOFTWARE_DIGITS)
+def _has_right_digits(ranges: Ranges, question_id: str, name: str) -> bool:
+    """Whether a wrong method gives the key's own digits, which no precision mends."""
+    variant = ranges.variant
+    question = next(each for each in variant.problem.questions if each.id == question_id)
+    values = [each.value for each in ranges.wrong_methods(question) if each.mistake.name == name]
+    decimals = variant.decimals(question)
+    return round_to(variant.answer(question), decimals) in [round_to(each, decimals) for each in values]
 
 
 def _digits_asked(variant: Variant) -> int:

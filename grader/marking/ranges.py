@@ -81,7 +81,8 @@ class Ranges:
         if (rounding, routes, mistake) not in self._bounds:
             ways = (self.candidates_by(mistake) if mistake else self.candidates).ways
             unchanged = self.bounds(question, precision) if mistake else None
-            self._bounds[rounding, routes, mistake] = RoundingBounds(ways, rounding, routes, unchanged)
+            printed = self.bounds(question, Precision(carry, Rank.PRINTED), mistake) if routes else None
+            self._bounds[rounding, routes, mistake] = RoundingBounds(ways, rounding, routes, printed, unchanged)
         return self._bounds[rounding, routes, mistake]
 
     def target(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 from grader.marking.calculations import FLOAT_NOISE, NO_VALUE, Rounding, as_bounded
 from grader.marking.candidates import Candidate
@@ -13,15 +13,17 @@ from grader.working.graph import Rank
 class RoundingBounds:
     """A step's error is the most that any route gives it, from the errors of its inputs and its own rounding."""
 
-    def __init__(self, ways: Ways, rounding: Rounding, routes: Rank, unchanged: "RoundingBounds | None" = None) -> None:
-        """Routes above the rank `routes` are not rounded. `unchanged` serves where a wrong method does not reach."""
+    def __init__(
+        self, ways: Ways, rounding: Rounding, routes: Rank, printed: Self | None, unchanged: Self | None
+    ) -> None:
+        """Routes above the rank `routes` are not rounded.
+
+        `printed` is the same by the printed route alone, and `unchanged` serves where a wrong method does not reach.
+        """
         self._ways, self._exact, self._rounding, self._routes = ways, ways.exact, rounding, routes
-        self._unchanged = unchanged
+        self._printed, self._unchanged = printed or self, unchanged
         self._results: dict[str | Candidate, Any] = {}
         self._rounded: dict[str, Any] = {}
-        self._printed: RoundingBounds = self
-        if routes > Rank.PRINTED:
-            self._printed = RoundingBounds(ways, rounding, Rank.PRINTED, unchanged._printed if unchanged else None)
 
     def of(self, candidate: Candidate) -> Any:
         """Its value with its error."""

@@ -10,7 +10,7 @@ from itertools import islice
 
 from grader.formula.numbers import Undefined, subtract
 from grader.formula.time_limit import TooSlow, limited
-from grader.marking.precision import ROUNDING, Clash, required_carry, unavoidable_clashes
+from grader.marking.precision import ROUNDING, Clash, Demands
 from grader.marking.ranges import Ranges
 from grader.spec.draws import size_of
 from grader.spec.model import Problem
@@ -87,37 +87,42 @@ class Screen:
         """The first draw that passes, or else the one with the fewest clashes. `taken` holds classmates' data."""
         if not self.problem.recipe.is_random:
             return _fixed(self)
-        tried: list[tuple[int, Ranges, set[Clash]]] = []
+        tried: list[tuple[int, Demands]] = []
         for repeats, (attempt, variant) in enumerate(self.candidates(student, issue)):
             if taken and as_json(variant.data) in taken:
                 if repeats > _MAX_REPEATS:
                     break
                 continue
-            ranges = Ranges(variant)
-            tried.append((attempt, ranges, _clashes(ranges)))
-            if tried[-1][2] <= self.skipped or len(tried) == _MAX_SCREENED:
+            tried.append((attempt, _demands(variant)))
+            if tried[-1][1].unavoidable <= self.skipped or len(tried) == _MAX_SCREENED:
                 break
         if not tried:
             return self.issue(student, issue)
-        attempt, ranges, clashes = min(tried, key=lambda each: len(each[2] - self.skipped))
-        return Screened(_with_carry(ranges, clashes), attempt, sorted(clashes - self.skipped))
+        attempt, demands = min(tried, key=lambda each: len(each[1].unavoidable - self.skipped))
+        return Screened(_with_carry(demands), attempt, sorted(demands.unavoidable - self.skipped))
 
 
 @lru_cache(maxsize=256)
 def _fixed(screen: Screen) -> Screened:
-    ranges = Ranges(next(screen.candidates("", 1))[1])
-    return Screened(_with_carry(ranges, _clashes(ranges)), 1, [])
+    return Screened(_with_carry(_demands(next(screen.candidates("", 1))[1])), 1, [])
 
 
-def _clashes(ranges: Ranges) -> set[Clash]:
-    with in_time(ranges.variant.problem):
-        return unavoidable_clashes(ranges)
+def needs_digits(variant: Variant) -> bool:
+    """Whether the asked decimals are too few to work with."""
+    with in_time(variant.problem):
+        return bool(Demands(Ranges(variant)).carry())
 
 
-def _with_carry(ranges: Ranges, clashes: set[Clash]) -> Variant:
-    with in_time(ranges.variant.problem):
-        ranges.variant.carry = required_carry(ranges, clashes)
-    return ranges.variant
+def _demands(variant: Variant) -> Demands:
+    with in_time(variant.problem):
+        return Demands(Ranges(variant))
+
+
+def _with_carry(demands: Demands) -> Variant:
+    variant = demands.ranges.variant
+    with in_time(variant.problem):
+        variant.carry = demands.carry()
+    return variant
 
 
 @dataclass(frozen=True)
@@ -134,7 +139,7 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     sample = next(candidates)
     size = size_of(sample.data)
     variants = [sample, *islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))]
-    counts = Counter(clash for each in variants for clash in _clashes(Ranges(each)))
+    counts = Counter(clash for each in variants for clash in _demands(each).unavoidable)
     skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
     warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in variants[:5])]
     return Pilot(Screen(seed, problem, skipped), warnings, sample)

@@ -11,7 +11,7 @@ from PIL import Image
 import grader
 from grader.api.opening import open_assignment
 from grader.formula.numbers import Number, fixed
-from grader.marking.precision import required_carry, unavoidable_clashes
+from grader.marking.precision import Demands
 from grader.marking.ranges import Ranges
 from grader.marking.verdicts import Marker
 from grader.phrases import Phrases
@@ -58,7 +58,7 @@ def boxes_by_variant(questions):
     for columns, own in boxes.items():
         data = {name: tuple(map(Number, text.split(", "))) for name, text in zip("xy", columns, strict=True)}
         ranges = Ranges(Variant(problem, data))
-        marker = Marker(Variant(problem, data, carry=required_carry(ranges, unavoidable_clashes(ranges))), Phrases())
+        marker = Marker(Variant(problem, data, carry=Demands(ranges).carry()), Phrases())
         for question, box in zip(problem.questions, own, strict=True):
             yield marker, question, box
 

@@ -80,7 +80,7 @@ def test_search_and_open_a_student_by_keyboard(page, report):
     key = float(key_answers(report.parents[1])["s12"]["p.half"])
     assert [text.splitlines() for text in page.texts("#answers tbody tr:first-child td")][1:] == [
         [str(key * 4)],
-        [f"{key:.3f}", f"{key - 0.0005:.4f} to {key + 0.0005:.4f}"],
+        [f"{key:.3f}"],
         ["Named mistake", "Doubled it."],
         ["0 / 1"],
     ]

@@ -126,3 +126,15 @@ def test_a_due_date_without_a_zone_withholds_solutions_until_it_is_surely_past(c
     course.grade({"s1": {"p.b0": "999"}})
     run("grade", course.out)
     assert (course.key["s1"]["p.b0"] in pdf_text(course.out / "results" / "feedback" / "s1.pdf")) == is_shown
+
+
+def carries(course):
+    return [each.carry for each in grader.solve(course.out, "s1").handout.variants.values()]
+
+
+def test_a_question_added_later_is_not_held_to_digits_that_the_sheet_never_asked_for(course):
+    years = LINE.replace("sample(1, 20, 6)", "sample(2001, 2020, 6)")
+    course.build(years.replace("xbar, b1, b0", "xbar"))
+    assert carries(course) == [0]
+    course.build(years)
+    assert carries(course) == [None]
