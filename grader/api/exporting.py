@@ -1,10 +1,10 @@
 """`export`: grades, files to hand out and online quizzes, as other systems take them."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.api.moodle_worksheet import Download, Worksheet
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.api.result_files import grade_rows, mark_rows
 from grader.api.sending import address
@@ -33,15 +33,6 @@ class Exported:
     notes: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Source:
-    """The instructor's own export from the other system."""
-
-    content: bytes
-    name: str
-    columns: Mapping[str, str]
-
-
 def export(
     folder: StrPath,
     to: str,
@@ -50,13 +41,15 @@ def export(
     gradebook: StrPath | None = None,
     column: str | None = None,
     include_incomplete: bool = False,
+    overwrite: bool = False,
     what: What = "sheets",
     variants: int | None = None,
     progress: Progress = no_progress,
 ) -> Exported:
     """`gradebook` is your own export from that system, by default the roster, and `column` its column to fill.
 
-    `what` is for `mail-merge` and `moodle-zip`, and `variants` for quizzes.
+    With `overwrite`, grades that were entered by hand in Moodle are replaced too. `what` is for `mail-merge` and
+    `moodle-zip`, and `variants` for quizzes.
     """
     if to not in FORMATS:
         raise GraderError(f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}.")
@@ -68,20 +61,26 @@ def export(
         raise GraderError(f"{path} lies among the sheets, which go to students. Give --out another place.")
     with open_assignment(folder, progress=progress) as assignment, Workers(progress) as workers:
         store = assignment.store
-        source = _Source(store.fact("roster", b""), store.fact("roster name"), json.loads(store.fact("columns", "{}")))
+        source = Download(store.fact("roster", b""), store.fact("roster name"), json.loads(store.fact("columns", "{}")))
         if gradebook:
-            source = _Source(read_file(Path(gradebook)), Path(gradebook).name, source.columns)
+            given = Path(gradebook)
+            source = Download(read_file(given), given.name, source.columns, given.stat().st_mtime)
         # Only an earlier export, untouched since, may be replaced.
         name = str(path.resolve())
         if assignment.folder.is_edited(name):
             raise GraderError(f"{path} exists, and is not an earlier export. Give --out a new name, or delete it.")
         bring_up_to_date(assignment, workers)
+        options = ("--what", what) if to == "moodle-zip" else ()
+        again = assignment.command("export", "--to", to, *options, "--out", path, "--gradebook", "worksheet.csv")
+        worksheet = _checked_worksheet(assignment, to, what, source, again)
         if to in ("moodle-xml", "canvas-qti"):
             content, count, notes = _quiz(assignment, to, variants, workers)
         elif to in ("mail-merge", "moodle-zip"):
             content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
         else:
-            content, count, notes = _grades(assignment, to, source, column, include_incomplete, workers)
+            content, count, notes = _grades(
+                assignment, to, source, column, include_incomplete, workers, worksheet, overwrite
+            )
         if to in ("mail-merge", "moodle-zip"):
             with recording(assignment, f"export --to {to} --what {what}", workers):
                 note_release(assignment, what)
@@ -90,6 +89,22 @@ def export(
         if path.suffix.lower() in {".csv", *_SUFFIXES.values()} - {suffix := _SUFFIXES.get(to, ".csv")}:
             notes.append(f"This is a {suffix} file, which other programs may open only under a name that ends so.")
         return Exported(path, count, [*assignment.notes, *notes])
+
+
+def _checked_worksheet(
+    assignment: OpenAssignment, to: str, what: What, source: Download, again: str
+) -> Worksheet | None:
+    worksheet = Worksheet(assignment, source, again) if to in ("moodle", "moodle-zip") and source.content else None
+    if not worksheet or not worksheet.numbers:
+        return None
+    worksheet.check_assignment()
+    if to == "moodle":
+        worksheet.check_fresh()
+    elif what == "sheets":
+        worksheet.note_sheets()
+    else:
+        assignment.note("Upload the grades before this zip, since it makes every earlier worksheet out of date.")
+    return worksheet
 
 
 def _quiz(assignment: OpenAssignment, to: str, variants: int | None, workers: Workers) -> tuple[bytes, int, list[str]]:
@@ -101,10 +116,12 @@ def _quiz(assignment: OpenAssignment, to: str, variants: int | None, workers: Wo
 def _grades(
     assignment: OpenAssignment,
     to: str,
-    source: _Source,
+    source: Download,
     column: str | None,
     include_incomplete: bool,
     workers: Workers,
+    worksheet: Worksheet | None,
+    overwrite: bool,
 ) -> tuple[bytes, int, list[str]]:
     results, most = class_results(assignment, workers), max_score(assignment)
     if to == "xlsx":
@@ -133,7 +150,10 @@ def _grades(
         max_score=str(most),
         column=column,
         columns=source.columns,
+        exported=worksheet.exported() if worksheet and not overwrite else None,
     )
+    if worksheet:
+        worksheet.note_grades(book.written)
     groups = {
         "Held back as incomplete (see review.csv, or use --include-incomplete)": [each.student for each in held],
         "Left out, with nothing submitted": [each.student for each in missing],
@@ -146,7 +166,7 @@ def _grades(
 
 
 def _handouts(
-    assignment: OpenAssignment, to: str, what: What, include_incomplete: bool, source: _Source
+    assignment: OpenAssignment, to: str, what: What, include_incomplete: bool, source: Download
 ) -> tuple[bytes, int, list[str]]:
     found, left_out = student_files(assignment, what, include_incomplete)
     if to == "mail-merge":

@@ -147,6 +147,7 @@ def export(
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="Its column to fill.")] = None,
     include_incomplete: IncludeIncomplete = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace grades typed into Moodle too.")] = False,
     what: Annotated[Literal["sheets", "feedback"], typer.Option(help="For mail-merge and moodle-zip.")] = "sheets",
     variants: Annotated[int | None, typer.Option(min=1, help="For quizzes: how many of each problem.")] = None,
 ) -> None:
@@ -159,6 +160,7 @@ def export(
             gradebook=gradebook,
             column=column,
             include_incomplete=include_incomplete,
+            overwrite=overwrite,
             what=what,
             variants=variants,
             progress=progress,

@@ -77,27 +77,34 @@ def lines(gradebook):
 def test_what_each_system_imports(system, source, expected):
     gradebook = export(system, source)
     assert lines(gradebook) == expected
-    assert (gradebook.written, gradebook.unmatched) == (["00123456", "20481209"], [])
+    assert (list(gradebook.written), gradebook.unmatched) == (["00123456", "20481209"], [])
 
 
-def test_moodles_worksheet_changes_only_in_its_grades():
-    gradebook = export("moodle", WORKSHEET)
-    before = [[cell.strip() for cell in row] for row in csv.reader(WORKSHEET.decode("utf-8-sig").splitlines())]
-    before[1][5], before[6][5] = "8.75", "0.00"
-    assert list(csv.reader(lines(gradebook))) == before
+@pytest.mark.parametrize(
+    "headings",
+    [["Identifier", "Grade", "Last modified (grade)"], ["Identifier", "Bewertung", "Zuletzt geändert (Bewertung)"]],
+)
+def test_moodles_worksheet_goes_back_without_its_comments(headings):
+    source = WORKSHEET.replace(b",Grade,", f",{headings[1]},".encode())
+    gradebook = export("moodle", source.replace(b"Last modified (grade)", headings[2].encode()), column=headings[1])
+    assert list(csv.reader(lines(gradebook))) == [
+        headings,
+        ["Participant 70314", "8.75", "-"],
+        ["Participant 70313", "0.00", "-"],
+    ]
     assert "out of 10.00 and the assignment out of 20" in gradebook.notes[0]
 
 
 def test_a_locked_grade_is_left_alone():
     gradebook = export("moodle", WORKSHEET.replace(b"Yes", b"No", 1))
-    assert (gradebook.written, gradebook.unmatched) == (["20481209"], [])
+    assert (list(gradebook.written), gradebook.unmatched) == (["20481209"], [])
     assert "Locked in Moodle, and left so: 00123456." in gradebook.notes
 
 
 def test_excused_replaced_and_absent_students_are_reported():
     source = CANVAS.replace(b"101-01,8.50", b"101-01,EX")
     gradebook = export("canvas", source, {"00123456": "1", "20481102": "2", "gone": "3"}, "homework 1", "10")
-    assert (gradebook.written, gradebook.unmatched) == (["20481102"], ["gone"])
+    assert (list(gradebook.written), gradebook.unmatched) == (["20481102"], ["gone"])
     assert gradebook.notes[1:] == [
         "Excused in the gradebook, and left so: 00123456.",
         "The import will replace a different grade for: 20481102.",
@@ -143,4 +150,4 @@ def test_workbook_keeps_text_and_numbers_apart():
 @pytest.mark.parametrize("printed", ["20.000", "20,00", "20"])
 def test_a_maximum_in_any_notation_is_not_rescaled(printed):
     gradebook = export("moodle", WORKSHEET.replace(b",10.00,Yes", f',"{printed}",Yes'.encode()))
-    assert list(csv.reader(lines(gradebook)))[1][5] == "17.5"
+    assert list(csv.reader(lines(gradebook)))[1][1] == "17.5"

@@ -52,9 +52,7 @@ def test_from_roster_to_gradebook(tmp_path, smtp, send, system):
     assert "Held back as incomplete" in run("export", out, "--to", system, "--out", book)
     rows = {row[key_column]: row for row in csv.DictReader(io.StringIO(decode(book.read_bytes())))}
     assert float(next(cell for name, cell in rows[identifier].items() if name.startswith(grade_column))) == 7
-    if system != "moodle":
-        assert "20481102" not in book.read_text("utf-8")
-        assert "zmuller" not in book.read_text("utf-8")
+    assert len(rows) == 1
 
 
 def test_sending_is_a_preview_until_confirmed_and_resumes_without_repeats(course, smtp, send):

@@ -1,6 +1,6 @@
 """Scores in the form that each system imports, starting from the instructor's own export."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -21,7 +21,7 @@ SYSTEMS = {
 @dataclass(frozen=True, slots=True)
 class Gradebook:
     content: bytes  # always CSV
-    written: list[str]  # student ids
+    written: dict[str, str]  # grades by student id
     unmatched: list[str]  # ids of scored students whom the export lacks or cannot identify
     notes: list[str]
 
@@ -37,8 +37,12 @@ def write_gradebook(
     max_score: str,
     column: str | None = None,
     columns: Mapping[str, str] = {},
+    exported: Mapping[str, Collection[str]] | None = None,
 ) -> Gradebook:
-    """`column` is the grade column to fill, and `columns` names other headings, as for a roster."""
+    """`column` is the grade column to fill, and `columns` names other headings, as for a roster.
+
+    `exported` has the grades that each student was given before. Any other in Moodle's worksheet is then kept.
+    """
     if system not in SYSTEMS:
         raise GraderError(f"There is no gradebook format {system!r}. Use one of {', '.join(SYSTEMS)}.")
     listed = read_class_list(export, export_name, columns)
@@ -49,7 +53,7 @@ def write_gradebook(
             f"None of the students with a score is in {export_name}. Check that it is this course's export, "
             "and that it shares an id, login or email with the roster."
         )
-    transfer = Transfer(listed, entries, scores, title, Decimal(max_score), column)
+    transfer = Transfer(listed, entries, scores, title, Decimal(max_score), column, exported)
     content = SYSTEMS[system](transfer)
     found = {entry.student_id for entry in transfer.entries}
     return Gradebook(content, transfer.written, [key for key in scores if key not in found], transfer.notes)

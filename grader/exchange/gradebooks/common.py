@@ -1,7 +1,7 @@
 """What every gradebook needs: whose row is whose, which column, and on what scale."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -47,9 +47,10 @@ class Transfer:
     title: str
     max_score: Decimal
     wanted: str | None  # the column that the instructor named
+    exported: Mapping[str, Collection[str]] | None  # each student's earlier grades from us; None to replace any
     notes: list[str] = field(default_factory=list)
     locked: set[str] = field(default_factory=set)
-    written: list[str] = field(default_factory=list)
+    written: dict[str, str] = field(default_factory=dict)
 
     def choose(self, columns: Sequence[Column]) -> Column | None:
         """The export's column for this assignment, or None where a new one is needed."""
@@ -90,8 +91,11 @@ class Transfer:
             self.notes.append(f"Left out for want of {needed}: {len(self.entries) - len(kept)}.")
         self.entries = kept
 
-    def grades(self, column: Column) -> list[tuple[Entry, str]]:
-        """Each grade to write, on the column's own scale. An excused student stays excused."""
+    def grades(self, column: Column, keep_others: bool = False) -> list[tuple[Entry, str]]:
+        """Each grade to write, on the column's own scale. An excused student stays excused.
+
+        With `keep_others`, so does a grade that somebody has entered there by hand.
+        """
         maximum = column.maximum
         rescale = bool(maximum and self.max_score and maximum != self.max_score)
         if rescale:
@@ -102,7 +106,7 @@ class Transfer:
             )
         elif maximum == 0:
             self.notes.append("The column is worth 0 points, so the scores are written unscaled.")
-        grades, excused, replaced = [], [], []
+        grades, excused, replaced, kept = [], [], [], []
         for entry in self.entries:
             if entry.student_id in self.locked:
                 continue
@@ -117,12 +121,23 @@ class Transfer:
                 excused.append(entry)
                 continue
             if number(present) not in (None, grade):
+                if keep_others and not self._may_replace(entry, present, grade):
+                    kept.append(entry)
+                    continue
                 replaced.append(entry)
             grades.append((entry, f"{grade:f}"))
         self.note_about(excused, "Excused in the gradebook, and left so")
         self.note_about(replaced, "The import will replace a different grade for")
-        self.written = [entry.student_id for entry, _ in grades]
+        self.note_about(kept, "Given another grade in the gradebook, and left so unless you add --overwrite")
+        self.written = {entry.student_id: grade for entry, grade in grades}
         return grades
+
+    def _may_replace(self, entry: Entry, present: str, grade: Decimal) -> bool:
+        """A gradebook shows two decimals of what it was given."""
+        if self.exported is None:
+            return True
+        earlier = [*map(Decimal, self.exported.get(entry.student_id, ())), grade]
+        return any(abs(each - (number(present) or 0)) <= Decimal("0.005") for each in earlier)
 
     def note_about(self, entries: Sequence[Entry], text: str) -> None:
         if entries:

@@ -6,6 +6,7 @@ from grader.errors import GraderError
 from grader.exchange.gradebooks.common import Column, Transfer, import_file, number
 
 _ITEM = re.compile(r"(?:[^:]+: )?(.+) \(Real\)")
+_BRACKET = re.compile("[(（]")
 
 
 def write(transfer: Transfer) -> bytes:
@@ -13,7 +14,7 @@ def write(transfer: Transfer) -> bytes:
 
 
 def _worksheet(transfer: Transfer) -> bytes:
-    """The same file with only its grades changed, since Moodle checks the other columns."""
+    """Only the three columns that Moodle needs, since a column of comments would overwrite the teacher's own."""
     table = transfer.export.table
     index = table.column("Grade")
     if index is None and transfer.wanted:
@@ -28,15 +29,14 @@ def _worksheet(transfer: Transfer) -> bytes:
         locked = [entry for entry in transfer.entries if entry.row.cells[changeable].casefold() == "no"]
         transfer.note_about(locked, "Locked in Moodle, and left so")
         transfer.locked = {entry.student_id for entry in locked}
-    grades = {entry.row.line: grade for entry, grade in transfer.grades(Column("Grade", "Grade", index, maximum))}
-    transfer.notes.append(
-        f"Upload it to the assignment that {table.name} came from. Any other skips its rows without a word."
-    )
-    rows = [
-        [*row.cells[:index], grades.get(row.line, row.cells[index]), *row.cells[index + 1 :]]
-        for row, _ in transfer.export.entries
-    ]
-    return import_file([table.header, *rows], bom=True)
+    # In any language, "Last modified (grade)" is the last heading with brackets.
+    modified = max((place for place, heading in enumerate(table.header) if _BRACKET.search(heading)), default=0)
+    if modified <= index:
+        raise GraderError(f"{table.name} lacks “Last modified (grade)”, which Moodle needs. Download it again.")
+    grades = transfer.grades(Column("Grade", "Grade", index, maximum), keep_others=True)
+    identifier = transfer.export.roles["moodle_id"][0]
+    rows = [[entry.row.cells[identifier], grade, entry.row.cells[modified]] for entry, grade in grades]
+    return import_file([[table.header[identifier], table.header[index], table.header[modified]], *rows], bom=True)
 
 
 def _grade_import(transfer: Transfer) -> bytes:
