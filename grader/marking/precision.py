@@ -49,10 +49,13 @@ class Demands:
 def _has_right_digits(ranges: Ranges, question_id: str, name: str) -> bool:
     """Whether a wrong method gives the key's own digits, which no precision mends."""
     variant = ranges.variant
-    question = next(each for each in variant.problem.questions if each.id == question_id)
-    values = [each.value for each in ranges.wrong_methods(question) if each.mistake.name == name]
-    decimals = variant.decimals(question)
-    return round_to(variant.answer(question), decimals) in [round_to(each, decimals) for each in values]
+    return any(
+        round_to(method.value, variant.decimals(each)) == round_to(variant.answer(each), variant.decimals(each))
+        for each in variant.problem.as_marked
+        if each.id == question_id
+        for method in ranges.wrong_methods(each)
+        if method.mistake.name == name
+    )
 
 
 def _digits_asked(variant: Variant) -> int:
