@@ -88,6 +88,13 @@ class Names:
         listed = ", ".join(each for each in known if "." not in each) or f'none. A word needs quotes: ["{name}"]'
         return did_you_mean(name, known).strip() or f"The names here are: {listed}."
 
+    def _refuse_hidden(self, formula: Expr) -> None:
+        """With `probabilities: p`, a question about p was surely meant to be about the p-value."""
+        for name in sorted(formula.names & self.working.data.keys()):
+            own = [known for known in self.meanings if known.endswith(f".{name}")]
+            if own and self.working.data[name] == "column":
+                raise FormulaError(f"'{name}' is your column of data. For the solver's {name}, write {own[0]}")
+
     def formula(self, spot: Spot, text: str, kind: Kind | None = None, may_draw: bool = False) -> Expr | None:
         """Reports what is wrong with it, if anything."""
         try:
@@ -95,6 +102,7 @@ class Names:
             if not may_draw and levels_of(formula, self.working.levels):
                 raise FormulaError('this gives text, and a number is needed. Compare it with a label: group == "A"')
             if kind == "number" and found != kind:
+                self._refuse_hidden(formula)
                 raise FormulaError(f"this is a whole {found}. Ask for one entry, such as '{text}[1]', or a summary")
         except FormulaError as error:
             if str(error):

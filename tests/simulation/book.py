@@ -5,6 +5,7 @@ Nothing here or in the pages worked from it uses grader's formulas, graph or ari
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,13 @@ class Book:
     summaries: tuple[str, ...] = ()
     # Steps that nobody rounds: counts, data and the inner workings of software.
     unrounded: frozenset[str] = frozenset()
+    # Where textbooks differ: what other books write for a step. It gives another value, which is right too.
+    conventions: dict[str, list[str]] = field(default_factory=dict)
+
+    def editions(self):
+        """This book, and one for each other combination of conventions."""
+        choices = [[self.steps[name], *others] for name, others in self.conventions.items()]
+        return [self.plus(**dict(zip(self.conventions, each, strict=True))) for each in product(*choices)]
 
     def routes(self, name):
         return self.steps[name].split(" | ")
@@ -33,11 +41,12 @@ class Book:
             name = self.steps[name]
         return name
 
-    def plus(self, mistakes=None, formulas=None, unrounded=(), **steps):
+    def plus(self, mistakes=None, formulas=None, unrounded=(), conventions=None, **steps):
         return replace(
             self,
             steps=self.steps | steps,
             mistakes=self.mistakes | (mistakes or {}),
             formulas=self.formulas | (formulas or {}),
             unrounded=self.unrounded | set(unrounded),
+            conventions=self.conventions | (conventions or {}),
         )

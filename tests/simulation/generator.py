@@ -3,12 +3,11 @@
 Each kind returns a problem's keys, and the book that its simulated students work from.
 """
 
-import math
-
 from tests.simulation import estimation as e
 from tests.simulation import introductory, models
 from tests.simulation import regression as r
 from tests.simulation.book import Book
+from tests.simulation.scales import between, places, some
 
 _ABOUT_A_LINE = "xbar ybar sxx sxy b1 b0 fit r sst ssr sse r2 df mse s se_b1 t_b1 p_b1 f b1_low b1_high ci_low pi_high"
 
@@ -31,22 +30,6 @@ def _with_decimals(question, decimals):
     return (question if isinstance(question, dict) else {"id": question}) | {"decimals": decimals}
 
 
-def _some(chance, names, most=7):
-    """In the order in which they are worked out."""
-    names = names.split()
-    return sorted(chance.sample(names, chance.randint(min(2, len(names)), min(most, len(names)))), key=names.index)
-
-
-def _between(chance, low, high):
-    """Evenly spread over the orders of magnitude."""
-    return float(f"{math.exp(chance.uniform(math.log(low), math.log(high))):.2g}")
-
-
-def _places(size):
-    """Data are recorded to a tenth of their scatter, or finer."""
-    return 1 - math.floor(math.log10(size))
-
-
 def _predictor(chance, n):
     """Its formula, middle and width: years, small counts, heights, floor areas, doses or prices."""
     first = chance.randint(1950, 2015)
@@ -65,64 +48,64 @@ def _predictor(chance, n):
 def _line_data(chance):
     n = chance.choice([5, 6, 7, 8, 10, 12, 15, 30])
     x, middle, width = _predictor(chance, n)
-    rise = _between(chance, 0.05, 300_000)
-    level, scatter = rise * _between(chance, 0.5, 50), rise * _between(chance, 0.002, 0.6)
+    rise = between(chance, 0.05, 300_000)
+    level, scatter = rise * between(chance, 0.5, 50), rise * between(chance, 0.002, 0.6)
     slope = chance.choice([-1, 1, 1]) * rise / width
-    y = f"round({level:f} + {slope:.12f} * (x - {middle}) + normal(0, {scatter:f}, {n}), {_places(scatter)})"
+    y = f"round({level:f} + {slope:.12f} * (x - {middle}) + normal(0, {scatter:f}, {n}), {places(scatter)})"
     return {"x": x, "y": y, "x0": f"x[{n}] + x[2] - x[1]"}
 
 
 def _line(chance):
-    ask = _some(chance, _ABOUT_A_LINE)
+    ask = some(chance, _ABOUT_A_LINE)
     return {"data": _line_data(chance), "solve": {"ols": "y ~ x", "at": "x0"}, "ask": ask}, r.LINE
 
 
 def _logarithms(chance):
-    n, size, scatter = chance.randint(6, 12), _between(chance, 5, 100_000), _between(chance, 0.01, 0.3)
+    n, size, scatter = chance.randint(6, 12), between(chance, 5, 100_000), between(chance, 0.01, 0.3)
     x, middle, width = _predictor(chance, n)
     rise = chance.uniform(-2, 2) / width
-    y = f"round({size:f} * exp({rise:.12f} * (x - {middle}) + normal(0, {scatter}, {n})), {_places(size * scatter)})"
-    ask = [*_some(chance, "b1 b0 fit r2 s se_b1"), {"id": "back", "value": "exp(fit)"}]
+    y = f"round({size:f} * exp({rise:.12f} * (x - {middle}) + normal(0, {scatter}, {n})), {places(size * scatter)})"
+    ask = [*some(chance, "b1 b0 fit r2 s se_b1"), {"id": "back", "value": "exp(fit)"}]
     data = {"x": x, "y": y, "x0": f"x[{n}] + x[2] - x[1]"}
     book = r.logarithms("printed.x").plus(back="exp(fit)", unrounded=["x"])
     return {"data": data, "solve": {"ols": "ln(y) ~ x", "at": "x0"}, "ask": ask}, book
 
 
 def _two_predictors(chance):
-    n, scatter = chance.randint(7, 12), _between(chance, 0.05, 2000)
+    n, scatter = chance.randint(7, 12), between(chance, 0.05, 2000)
     (x1, middle, width), (x2, other_middle, other_width) = _predictor(chance, n), _predictor(chance, n)
     terms = f"{scatter * 9 / width:.12f} * (x1 - {middle}) + {scatter * 4 / other_width:.12f} * (x2 - {other_middle})"
-    y = f"round({30 * scatter:f} + {terms} + normal(0, {scatter:f}, {n}), {_places(scatter)})"
+    y = f"round({30 * scatter:f} + {terms} + normal(0, {scatter:f}, {n}), {places(scatter)})"
     data = {"x1": x1, "x2": f"shuffle({x2})", "y": y, "n": n}
     book = r.two_terms("x1", "x2").plus(
         residual="y - b0 - b1 * u - b2 * v", sse="sum(residual**2)", s="sqrt(sse / (n - 3))"
     )
-    return {"data": data, "solve": {"ols": "y ~ x1 + x2"}, "ask": _some(chance, "b1 b2 b0 sse s")}, book
+    return {"data": data, "solve": {"ols": "y ~ x1 + x2"}, "ask": some(chance, "b1 b2 b0 sse s")}, book
 
 
 def _sample(chance, n):
-    mean = _between(chance, 0.01, 500_000)
-    scatter = mean * _between(chance, 0.001, 0.3)
-    return f"round(normal({mean:f}, {scatter:.8f}, {n}), {_places(scatter)})", mean, scatter
+    mean = between(chance, 0.01, 500_000)
+    scatter = mean * between(chance, 0.001, 0.3)
+    return f"round(normal({mean:f}, {scatter:.8f}, {n}), {places(scatter)})", mean, scatter
 
 
 def _normal(chance):
     x, _, _ = _sample(chance, chance.choice([5, 8, 12, 40]))
-    ask = _some(chance, "mu_hat sigma2_hat sigma_hat s2")
+    ask = some(chance, "mu_hat sigma2_hat sigma_hat s2")
     return {"data": {"x": x}, "solve": {"mle": "x ~ normal"}, "ask": ask}, e.NORMAL
 
 
 def _rate(chance):
-    mean = _between(chance, 0.02, 20_000)
-    x = f"round(exponential({1 / mean:.9f}, {chance.randint(6, 15)}) + {mean / 20:f}, {_places(mean)})"
-    ask = _some(chance, "xbar rate_hat se_rate rate_low rate_high")
+    mean = between(chance, 0.02, 20_000)
+    x = f"round(exponential({1 / mean:.9f}, {chance.randint(6, 15)}) + {mean / 20:f}, {places(mean)})"
+    ask = some(chance, "xbar rate_hat se_rate rate_low rate_high")
     return {"data": {"x": x}, "solve": {"mle": "x ~ exponential"}, "ask": ask}, e.EXPONENTIAL
 
 
 def _gamma(chance):
-    shape, scale = _between(chance, 1.5, 200), _between(chance, 0.01, 5000)
-    x = f"round(gamma({shape}, {scale:f}, {chance.randint(6, 12)}) + {scale / 10:f}, {_places(scale)})"
-    ask = _some(chance, "xbar shape_hat scale_hat")
+    shape, scale = between(chance, 1.5, 200), between(chance, 0.01, 5000)
+    x = f"round(gamma({shape}, {scale:f}, {chance.randint(6, 12)}) + {scale / 10:f}, {places(scale)})"
+    ask = some(chance, "xbar shape_hat scale_hat")
     return {"data": {"x": x}, "solve": {"mom": "x ~ gamma"}, "ask": ask}, e.GAMMA_BY_MOMENTS
 
 
@@ -151,13 +134,13 @@ def _own_line(chance):
             "spread": "sqrt(variance)",
         }
     )
-    return {"data": _line_data(chance), "define": define, "ask": _some(chance, "mx slope start ahead spread")}, book
+    return {"data": _line_data(chance), "define": define, "ask": some(chance, "mx slope start ahead spread")}, book
 
 
 def _own_t_test(chance):
     n = chance.choice([5, 9, 16, 25])
     x, mean, scatter = _sample(chance, n)
-    data = {"x": x, "claim": f"round({mean + chance.uniform(-1, 1) * scatter:.8f}, {_places(scatter)})"}
+    data = {"x": x, "claim": f"round({mean + chance.uniform(-1, 1) * scatter:.8f}, {places(scatter)})"}
     define = {
         "xbar": "mean(x)",
         "s": "sd(x)",
@@ -179,11 +162,11 @@ def _own_t_test(chance):
         m2="sxx / n",
         s2="sxx / (n - 1)",
     )
-    return {"data": data, "define": define, "ask": _some(chance, "xbar s df se t p low")}, book
+    return {"data": data, "define": define, "ask": some(chance, "xbar s df se t p low")}, book
 
 
 def _own_proportion(chance):
-    n, share = int(_between(chance, 40, 50_000)), _between(chance, 0.05, 0.7)
+    n, share = int(between(chance, 40, 50_000)), between(chance, 0.05, 0.7)
     data = {"n": n, "k": f"binomial(n - 2, {share}) + 1", "p0": share}
     define = {
         "share": "k / n",
@@ -203,11 +186,11 @@ def _own_proportion(chance):
             "high": "share + z_table(percent(195) / 2) * own_se",
         }
     )
-    return {"data": data, "define": define, "ask": _some(chance, "share se z p high")}, book
+    return {"data": data, "define": define, "ask": some(chance, "share se z p high")}, book
 
 
 def _own_chi_squared(chance):
-    size, cells = int(_between(chance, 10, 5000)), chance.randint(2, 5)
+    size, cells = int(between(chance, 10, 5000)), chance.randint(2, 5)
     data = {"a": f"poisson({size}, {cells}) + 5", "b": f"poisson({2 * size}, {cells}) + 5", "n": cells}
     define = {
         "everyone": "sum(a) + sum(b)",

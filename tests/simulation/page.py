@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy
 from scipy import special
 
-from tests.simulation import software
+from tests.simulation import calculator, software
 
 # For each habit, the digits beyond those that the sheet asks for that a step may keep. None is no rounding at all.
 HABITS = {
@@ -57,6 +57,7 @@ _FUNCTIONS = {
     "max": max,
     "total": sum,
     **software.FUNCTIONS,
+    **calculator.FUNCTIONS,
 }
 
 
@@ -79,6 +80,7 @@ class Page:
             "sum": lambda terms: sum(self._rounded(terms)),
             "t_table": partial(self._critical_value, special.stdtrit),
             "f_table": partial(self._critical_value, special.fdtri),
+            "chi_table": partial(self._critical_value, calculator.chi_quantile),
             "z_table": partial(self._critical_value, special.ndtri),
             "normal_table": self._normal_area,
         }

@@ -5,7 +5,7 @@ This is the only part of the simulation that touches grader.
 
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
 
@@ -113,6 +113,8 @@ class _Sitting:
         self._problem, self._chance, self._tally = variant.problem, chance, tally
         self._sheet, self._marker = sheet_of(variant, book), Marker(variant, Phrases())
         self._right = students.exact_answers(self._sheet, chance)
+        self._editions = [replace(self._sheet, book=each) for each in book.editions()]
+        self._also_right = [students.exact_answers(each, chance) for each in self._editions[1:]]
 
     def _mark(self, typed):
         """An interval's limits go into one box. Where only one is being tried, the other is the right one."""
@@ -135,7 +137,7 @@ class _Sitting:
         self._tally.count(measure, hit, f"{self._problem.id}.{question} {detail}".strip(), example)
 
     def honest(self):
-        script = students.worked(self._sheet, self._chance)
+        script = students.worked(self._chance.choice(self._editions), self._chance)
         marks = self._mark(script.typed)
         lost = [question for question in script.typed if marks[question].credit < 1]
         self._count(HONEST, bool(lost), lost[0] if lost else "", script)
@@ -161,7 +163,12 @@ class _Sitting:
             right = self._right[question.id]
             for measure, typed in ((ALONE, {}), (AFTER, before)):
                 text = students.off(question, self._chance, right)
-                if text and (typed or measure == ALONE):
+                others = [each[question.id] for each in self._also_right]
+                if (
+                    text
+                    and all(students.is_off(question, Decimal(text), each) for each in others)
+                    and (typed or measure == ALONE)
+                ):
                     script = students.Script({**typed, question.id: text})
                     verdict = self._mark(script.typed)[question.id].verdict
                     self._count(measure, verdict == "correct", question.id, script)

@@ -89,8 +89,11 @@ def off(question, chance, right):
     """An answer that is 4 to 40% off, and over two units in the last place. None where there is no such."""
     share = Decimal(chance.choice([-1, 1]) * chance.uniform(0.04, 0.4))
     value = rounded(right * (1 + share), question.decimals)
-    is_off = abs(value - right) > max(abs(right) * 4 / 100, Decimal(2).scaleb(-question.decimals))
-    return _as_typed(value) if is_off else None
+    return _as_typed(value) if is_off(question, value, right) else None
+
+
+def is_off(question, value, right):
+    return abs(value - right) > max(abs(right) * 4 / 100, Decimal(2).scaleb(-question.decimals))
 
 
 def slipping(sheet, chance, right):
@@ -112,8 +115,9 @@ def slipping(sheet, chance, right):
 
 
 def _slipped(sheet, question, chance, right):
-    """A student would notice a mean that lies outside the data."""
-    column = {"xbar": "x", "mu_hat": "x", "mx": "x", "ybar": "y"}.get(question.id)
+    """A student would notice a mean or a quartile that lies outside the data."""
+    column = {"xbar": "x", "mu_hat": "x", "mx": "x", "ybar": "y", "grand_mean": "y"}.get(question.id)
+    column = "x" if question.id in ("median", "q1", "q3") else column
     if column in sheet.printed and min(sheet.printed[column]) <= right <= max(sheet.printed[column]):
         return rounded((right + chance.choice(sheet.printed[column])) / 2, question.decimals)
     return Decimal(off(question, chance, right) or rounded(right, question.decimals))

@@ -155,6 +155,8 @@ def test_one_proportion(case):
     expected["se"] = stats.binom.std(n, h0) / n
     check(Solved(options, k=k, n=n), expected)
     check(Solved(options | {"given": ["phat"]}, phat=k / n, n=n), expected)
+    outcomes = case.random.permutation([1] * k + [0] * (n - k))
+    check(Solved({"proportion": "x", "h0": str(h0), **case.options}, x=outcomes), expected)
     wald = proportion.proportions_ztest(k, n, h0, SIDES[case.alternative])
     assert Solved(options | {"se": "estimate"}, k=k, n=n)["p"] == pytest.approx(wald[1])
     for correction, method in (("false", "wilson"), ("true", "wilsoncc")):

@@ -130,6 +130,11 @@ def test_a_fault_names_its_cause(solve, cause):
         variant_of({"data": {"a": A, "b": B, "flat": [3, 3, 3], "n": 5}, "solve": solve, "ask": ["p"]})
 
 
+def test_a_column_that_hides_the_p_value_is_pointed_out():
+    with pytest.raises(grader.SpecError, match=r"write chisq\.p"):
+        variant_of({"data": {"p": [0.4, 0.6]}, "solve": {"chisq": [4, 5], "probabilities": "p"}, "ask": ["p"]})
+
+
 def test_a_draw_with_an_empty_group_is_drawn_again():
     data = {"g": 'pick(["a", "b", "c"], 5)', "y": "round(normal(10, 2, 5), 1)"}
     for student in "stuvwxyz":

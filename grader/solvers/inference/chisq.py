@@ -166,7 +166,7 @@ def _add_statistic(steps: Steps, request: Request, has_two_rows: bool) -> None:
     def corrected(display: Display) -> Iterator[Block]:
         if display.evaluation.value(steps.key("c")) == 2:
             value = display.number(steps.formula(_YATES).evaluate(display.evaluation))
-            sentence = "With Yates's continuity correction, as in R, it is {value}. That is right too."
+            sentence = "With Yates's continuity correction, as in R, the statistic is {value}. That is right too."
             yield Prose(display.say(sentence, value=f"${value}$"))
 
     if may_correct:

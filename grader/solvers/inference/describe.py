@@ -127,7 +127,13 @@ def _add_quartiles(steps: Steps, letter: str, rules: list[QuartileRule]) -> None
     for name, (start, symbol, label) in fences.items():
         from_iqr = f"{start} 1.5 * iqr".format(q1="q1", q3="q3")
         add_by_each_rule(name, start + " 1.5 * ({q3} - {q1})", symbol, label, {from_iqr: "iqr"})
-    steps.mistake("range for IQR", "This is the whole range. The IQR runs between the quartiles.", iqr="range")
+    steps.mistake(
+        "range for IQR",
+        "This uses the whole range. The IQR runs between the quartiles.",
+        iqr="range",
+        lower_fence="q1 - 1.5 * range",
+        upper_fence="q3 + 1.5 * range",
+    )
     if len(rules) == 1:
         steps.state(rules[0].sentence, "lower0_at")
         return

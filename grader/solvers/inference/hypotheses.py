@@ -12,6 +12,7 @@ _REASONS = {
     "less": "Small values speak for the alternative, so take the lower tail.",
     "greater": "Large values speak for the alternative, so take the upper tail.",
 }
+_SPELLINGS = {"two.sided": "two-sided", "two sided": "two-sided", "two_sided": "two-sided", "<": "less", ">": "greater"}
 _OTHER_SIDE = {"less": "greater", "greater": "less"}
 
 
@@ -38,7 +39,8 @@ NORMAL = Reference("z", "qnorm({})", "pnorm({})", "pnorm(-{})")
 
 
 def read_alternative(request: Request) -> str:
-    return request.one_of("alternative", *_RELATIONS) or "two-sided"
+    spelled = _SPELLINGS.get(str(request.options.get("alternative")))
+    return spelled or request.one_of("alternative", *_RELATIONS) or "two-sided"
 
 
 def add_level(steps: Steps, request: Request) -> None:
@@ -85,7 +87,9 @@ def add_test(steps: Steps, reference: Reference, alternative: str) -> None:
     if is_normal:  # a normal table is entered with two decimals, and gives four
         steps.add("z_read", "z", "z", table_decimals=2, silent=True)
         formula = "2 * tail" if is_two_sided else reference.p_value(alternative, "z_read")
-        steps.add("tail", reference.smaller_tail("z_read"), r"\Phi(-|z|)", table_decimals=4, low="0", high="1")
+        steps.add(
+            "tail", reference.smaller_tail("z_read"), r"\Phi(-\left|z\right|)", table_decimals=4, low="0", high="1"
+        )
     steps.add(
         "p",
         formula,

@@ -1,9 +1,11 @@
 """Tests and intervals for one proportion, and for the difference of two."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
-from grader.formula.numbers import Number
-from grader.formula.tree import Call, Expr, Num
+from grader.content import Block, Prose
+from grader.formula.tree import Expr
 from grader.solvers.inference import hypotheses
 from grader.solvers.inference.hypotheses import NORMAL
 from grader.solvers.inference.options import (
@@ -17,6 +19,7 @@ from grader.solvers.inference.options import (
 from grader.solvers.intervals import add_limits, add_margin
 from grader.solvers.solver import Example, Solver
 from grader.solvers.steps import Request, SolveError, Steps
+from grader.working.display import Display
 from grader.working.graph import Working
 
 _SE = r"\mathrm{se}"
@@ -76,33 +79,43 @@ def _read_conventions(steps: Steps, request: Request, is_single: bool) -> Conven
     return Conventions((False, True) if correction is None else (correction,), (interval,) if interval else intervals)
 
 
-def _read_numbers(request: Request, key: str) -> list[Expr]:
+def _read_numbers(steps: Steps, request: Request, key: str) -> list[Expr]:
     """One number or two, which may also stand in a column."""
     written = request.options[key]
     if isinstance(written, str) and request.kind_of(column := request.formula(key, written)) == "column":
-        return [Call("index", (column, Num(Number(place)))) for place in (1, 2)]
+        steps.add(f"all_{key}", column, "", exact=True, silent=True)
+        steps.require(f"count(all_{key}) == 2", f"{written} is not one count or two")
+        return [steps.formula(f"all_{key}[{place}]") for place in (1, 2)]
     if len(listed(written)) not in (1, 2):
         raise SolveError(key, "give one number, or two as [a, b]. For more groups, use chisq")
     return [request.number(key, each) for each in listed(written)]
 
 
+def _count_outcomes(steps: Steps, request: Request) -> tuple[list[Expr], list[Expr]]:
+    """The successes and the trials in each column of 0s and 1s."""
+    columns = [request.formula("proportion", str(each)) for each in listed(request.options["proportion"])]
+    if len(columns) not in (1, 2) or any(request.kind_of(each) != "column" for each in columns):
+        raise SolveError("proportion", "give the number of trials too: {proportion: k, trials: n}")
+    names = [f"outcomes{place}" for place in range(len(columns))]
+    for name, column in zip(names, columns, strict=True):
+        steps.add(name, column, "x_i", exact=True, silent=True)
+        steps.require(f"{name} == 0 or {name} == 1", "without trials, a column must hold only 0s and 1s")
+    return [steps.formula(f"sum({name})") for name in names], [steps.formula(f"count({name})") for name in names]
+
+
 def _add_counts(steps: Steps, request: Request) -> list[str]:
     """Adds `k` and `n`, or `k1`, `n1`, `k2` and `n2`. Returns the endings of these names."""
-    if "trials" not in request.options:
-        raise SolveError("proportion", "give the number of trials too: {proportion: k, trials: n}")
     has_counts = "given" not in request.options
-    counts = _read_numbers(request, "proportion") if has_counts else []
-    trials = _read_numbers(request, "trials")
+    if "trials" in request.options:
+        counts = _read_numbers(steps, request, "proportion") if has_counts else []
+        trials = _read_numbers(steps, request, "trials")
+    elif has_counts:
+        counts, trials = _count_outcomes(steps, request)
+    else:
+        raise SolveError("given", "give the number of trials too: trials: n")
     size = len(counts or listed(request.options["proportion"]))
     if len(trials) > size:
         raise SolveError("trials", "give one number of trials for each count")
-    for key in ("proportion", "trials") if has_counts else ("trials",):
-        written = request.options[key]
-        if isinstance(written, str) and request.kind_of(column := request.formula(key, written)) == "column":
-            steps.add(f"all_{key}", column, "", exact=True, silent=True)
-            steps.require(
-                f"count(all_{key}) == 2", f"{written} is not one count or two. To count 1s, write sum({written})"
-            )
     endings = [""] if size == 1 else ["1", "2"]
     for place, j in enumerate(endings):
         below = f"_{j}" if j else ""
@@ -220,11 +233,20 @@ def _add_interval(steps: Steps, is_single: bool, conventions: Conventions) -> No
         lows.append("if(estimate == 0, 0, 1 / 0)")
         highs.append("if(estimate == 1, 1, 1 / 0)")
     add_limits(steps, "", "estimate", lows, highs, is_symmetric="wald" in conventions.intervals)
+    if len(kinds) > 1:
+        steps.key_figure("low", partial(_other_intervals, conventions))
     steps.mistake(
         "no square root in the interval",
         "A variance stands where its square root is needed.",
         margin="z_crit * se_estimate^2",
     )
+
+
+def _other_intervals(conventions: Conventions, display: Display) -> Iterator[Block]:
+    if len(conventions.intervals) > 1:
+        yield Prose(display.say("Wilson's score interval, which R gives, is right too."))
+    if len(conventions.corrections) > 1:
+        yield Prose(display.say("The interval may also have a continuity correction, as in R."))
 
 
 SOLVER = Solver(

@@ -45,6 +45,7 @@ def add_column(steps: Steps, name: str, column: Expr, symbol: str) -> None:
 def add_summaries(steps: Steps, sample: Sample) -> None:
     number, variance = sample.number, sample.variance
     x, n, xbar, s = (f"{name}{number}" for name in ("x", "n", "xbar", "s"))
+    total, raw, squares = (f"{name}{number}" for name in ("total", "raw", "squares"))
     steps.blanks["sample"] = sample.words
     steps.add(
         n,
@@ -56,9 +57,10 @@ def add_summaries(steps: Steps, sample: Sample) -> None:
         silent=True,
         summary=True,
     )
+    steps.add(total, f"sum({x})", rf"\sum {sample.entry}", silent=True)
     steps.add(
         xbar,
-        f"sum({x}) / {n}",
+        f"{total} / {n}",
         sample.numbered(rf"\bar{{{sample.letter}}}"),
         "The mean of {sample}",
         "The mean of {sample}:",
@@ -66,16 +68,20 @@ def add_summaries(steps: Steps, sample: Sample) -> None:
         high=f"max({x})",
         summary=True,
     )
+    steps.add(raw, f"sum({x}^2)", "", silent=True)
+    steps.add(
+        squares,
+        f"sum(({x} - {xbar})^2)",
+        sample.numbered(r"\mathrm{SS}"),
+        why="Add up the squared deviations from the mean.",
+        shortcuts=[f"{raw} - {total}^2 / {n}", f"{raw} - {n} * {xbar}^2"],
+        low="0",
+    )
     steps.add(
         variance,
-        f"sum(({x} - {xbar})^2) / ({n} - 1)",
+        f"{squares} / ({n} - 1)",
         sample.numbered("s") + "^2",
         "The sample variance of {sample}",
-        "A sample variance is the sum of squared deviations from the mean, divided by one less than their number.",
-        shortcuts=[
-            f"(sum({x}^2) - sum({x})^2 / {n}) / ({n} - 1)",
-            f"(sum({x}^2) - {n} * {xbar}^2) / ({n} - 1)",
-        ],
         from_typed={f"{s}^2": s},
         low="0",
         needs={f"{n} > 1": "a variance needs at least two observations"},
@@ -88,7 +94,7 @@ def add_summaries(steps: Steps, sample: Sample) -> None:
 
 def add_mistakes(steps: Steps, samples: Sequence[Sample]) -> None:
     """For samples whose values are printed."""
-    squares = {each: f"sum((x{each.number} - xbar{each.number})^2)" for each in samples}
+    squares = {each: f"squares{each.number}" for each in samples}
     steps.mistake(
         "n for n - 1",
         "This divides by n. A sample variance divides by n - 1.",

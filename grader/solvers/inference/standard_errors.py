@@ -80,6 +80,7 @@ def _add_errors_added(steps: Steps, spread: str) -> None:
 
 
 def _add_pooled(steps: Steps) -> None:
+    steps.add("df", "n1 + n2 - 2", _DF, "The degrees of freedom", low="1", exact=True)
     steps.add(
         "sp2",
         _POOLED_VARIANCE,
@@ -87,13 +88,12 @@ def _add_pooled(steps: Steps) -> None:
         "The pooled variance",
         "Both samples estimate one variance, so weight each by its degrees of freedom.",
         also=["((n1 - 1) * s1^2 + (n2 - 1) * s2^2) / (n1 + n2 - 2)"],
-        from_typed={"sp^2": "sp"},
+        from_typed={"sp^2": "sp", "((n1 - 1) * var1 + (n2 - 1) * var2) / df": "df"},
         low="0",
     )
     steps.add("sp", "sqrt(sp2)", "s_p", "The pooled standard deviation", low="0")
     routes = ["sqrt(sp2 * (1 / n1 + 1 / n2))", "sqrt(sp2 / n1 + sp2 / n2)"]
     steps.add("se", "sp * sqrt(1 / n1 + 1 / n2)", _SE, "The standard error", also=routes, low="0")
-    steps.add("df", "n1 + n2 - 2", _DF, "The degrees of freedom", low="1", exact=True)
     steps.state("Assume that the two populations have equal variances.", "sp2", "df")
     steps.mistake("variances not pooled", "The variances are assumed equal, so pool them first.", se=_UNPOOLED)
     steps.mistake("variance for pooled spread", "The pooled variance stands where its root is needed.", sp="sp2")

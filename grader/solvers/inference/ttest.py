@@ -1,6 +1,7 @@
 """Tests and intervals for one mean, two means and paired differences."""
 
-from grader.formula.tree import Expr
+from grader.formula.latex import with_symbols
+from grader.formula.tree import Expr, Name
 from grader.solvers.inference import hypotheses, samples
 from grader.solvers.inference.hypotheses import NORMAL, STUDENT
 from grader.solvers.inference.options import (
@@ -71,7 +72,9 @@ def _add_samples(steps: Steps, request: Request, is_paired: bool) -> list[Sample
         columns = [read_measurements(steps.working, request, "ttest", each) for each in written]
         names = list(map(in_words, columns))
         for number, column in enumerate(columns, 1):
-            samples.add_column(steps, f"x{number}", column, Sample("", str(number)).entry)
+            is_named = is_paired and isinstance(column, Name)
+            symbol = with_symbols(column, steps.working.symbol) if is_named else Sample("", str(number)).entry
+            samples.add_column(steps, f"x{number}", column, symbol)
     first, second = read_group_names(request, names)
     hypotheses.state_order(steps, first, second, "x" if is_paired else "estimate")
     if not is_paired:
@@ -128,8 +131,10 @@ def _add_differences(steps: Steps, columns: list[Expr]) -> None:
 def _spellings(request: Request, found: list[Sample]) -> dict[str, str]:
     """With `ttest: [a, b]`, the first mean is xbar1, mean1, mean_a or abar."""
     spellings: dict[str, str] = {}
-    for sample, column in zip(found, listed(request.options["ttest"]), strict=False):
+    columns = listed(request.options["ttest"])
+    for place, sample in enumerate(found):
         number = sample.number
+        column = columns[place] if len(columns) == len(found) else number
         steps = {"n": f"n{number}", "s": f"s{number}", "sd": f"s{number}", "var": sample.variance}
         steps |= dict.fromkeys(("xbar", "mean", "m"), f"xbar{number}")
         endings = [number, str(column)] if number else ["", str(column), "d"]
