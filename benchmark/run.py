@@ -86,12 +86,12 @@ def library(what, call, students):
 
 
 def main():
-    medium, large = int(300 * SCALE), int(2000 * SCALE)
+    small, medium, large = int(100 * SCALE), int(300 * SCALE), int(2000 * SCALE)
     print("| Work | Students | Seconds | ms a student | × pdflatex | Must reach | Peak MB |")
     print("| --- | ---: | ---: | ---: | ---: | --- | ---: |")
-    printed = build_and_grade("baseline", HOMEWORK, medium, True, (0.38, 0.30))
+    printed = build_and_grade("baseline", HOMEWORK, medium, True, (0.12, 0.30))
     marked = build_and_grade("baseline", HOMEWORK, large, False, (0.02, 0.01))
-    build_and_grade("field", HERE / "field.yaml", int(100 * SCALE), False, (0.25, 0.15), wrong=0.5)
+    build_and_grade("field", HERE / "field.yaml", small, False, (0.25, 0.15), wrong=0.5)
     timed(
         "one student joins: `build`",
         [*GRADER, "build", HOMEWORK, "--roster", roster(medium + 1), "--out", printed],
@@ -103,7 +103,7 @@ def main():
     timed(f"among {medium} with feedback, one `override`", [*GRADER, "override", printed, "20270001", "1a", "0.5"], 1)
     if SCALE > 1:
         return
-    build_and_grade("baseline", HOMEWORK, 20, True)
+    build_and_grade("baseline", HOMEWORK, 20, True, (0.5, None))
     library("build", f"build({str(HOMEWORK)!r}, 'api', roster={roster(large)!r}, pdf=False)", large)
     library("grade", f"grade('api', [{answers('api')!r}], pdf=False)", large)
     timed("importing Typer", [sys.executable, "-c", "import typer"])
@@ -123,8 +123,10 @@ def main():
         timed(f"`{words[0]}`", [*GRADER, *words])
     for to in ("moodle", "xlsx", "moodle-xml", "canvas-qti"):
         timed(f"`export --to {to}`", [*GRADER, "export", marked, "--to", to, "--out", f"{to}.out"])
-    for spec in sorted(PROBLEM_SETS.glob("0*.yaml")):
-        build_and_grade(spec.stem, spec, int(100 * SCALE), True)
+    for spec in sorted(PROBLEM_SETS.glob("[0-9]*.yaml")):
+        issue = [*GRADER, "build", spec, "--roster", roster(small), "--out", spec.stem, "--no-pdf"]
+        timed(f"{spec.stem}: `build --no-pdf`", issue, small, 0.25)
+        build_and_grade(spec.stem, spec, small, True, (0.4, None))
 
 
 if __name__ == "__main__":

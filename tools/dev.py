@@ -1,6 +1,7 @@
 """From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint` or `benchmark`.
 
-Each installs what it needs in .venv.
+Each installs what it needs in .venv, at the versions in requirements.lock. `lock` writes that file anew, and `floors`
+runs the demo on the oldest versions that pyproject.toml allows.
 """
 
 import hashlib
@@ -12,7 +13,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
+LOCK = "requirements.lock"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+UV = ["-m", "uv", "--quiet", "--system-certs"]
+LOCKING = ["--extra", "dev", "--universal", "--python-version", "3.11", "--no-header", "--no-annotate"]
 
 # What each task installs, and what it then runs with that Python.
 TASKS = {
@@ -23,6 +28,8 @@ TASKS = {
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy", "--strict", "grader"]],
     ),
     "benchmark": (".", [["benchmark/run.py"]]),
+    "lock": (".[dev]", [[*UV, "pip", "compile", "pyproject.toml", *LOCKING, "--output-file", LOCK]]),
+    "floors": (".[dev]", [["tools/floors.py"]]),
 }
 
 
@@ -32,12 +39,13 @@ def run(*arguments: str) -> None:
 
 
 def install(requirement: str) -> None:
-    wanted = hashlib.sha256(requirement.encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    listed = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", LOCK))
+    wanted = hashlib.sha256(requirement.encode() + listed).hexdigest()
     receipt = ENVIRONMENT / f"installed-{wanted[:12]}"
     if not receipt.exists():
         print("Installing into .venv ...", flush=True)
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        run("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", requirement)
+        run("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", LOCK, "--editable", requirement)
         receipt.touch()
 
 

@@ -43,10 +43,6 @@ class Mark:
     review: str = ""  # why it awaits a person
     is_overridden: bool = False
 
-    @property
-    def needs_solution(self) -> bool:
-        return not self.review and (self.points < self.max_points or self.verdict == "follow_through")
-
 
 @dataclass(frozen=True, slots=True)
 class StudentResult:

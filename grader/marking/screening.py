@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from grader.formula.numbers import Undefined, subtract
 from grader.formula.time_limit import TooSlow, limited
@@ -24,6 +24,7 @@ _MAX_SECONDS = 4  # without one usable draw
 _MAX_SCREENED = 50
 _MAX_REPEATS = 200
 _PILOTS = 30
+_FIRST_PILOTS, _UNCLEAR = 10, range(4, 9)  # they are enough, unless a clash comes up so many times in them
 
 
 def fault(problem: Problem, message: str) -> SpecError:
@@ -138,8 +139,12 @@ def pilot(seed: str, problem: Problem) -> Pilot:
     candidates = (variant for _, variant in Screen(seed, problem).candidates("trial", 0))
     sample = next(candidates)
     size = size_of(sample.data)
-    variants = [sample, *islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))]
-    counts = Counter(clash for each in variants for clash in _demands(each).unavoidable)
+    variants, counts = [], Counter[Clash]()
+    for variant in chain([sample], islice(candidates, min(_PILOTS - 1, 4 + 3000 // max(size, 1)))):
+        variants.append(variant)
+        counts.update(_demands(variant).unavoidable)
+        if len(variants) == _FIRST_PILOTS and not any(count in _UNCLEAR for count in counts.values()):
+            break
     skipped = frozenset(clash for clash, count in counts.items() if 2 * count > len(variants))
     warnings = [clash for clash in sorted(skipped) if not all(_is_harmless(each, clash) for each in variants[:5])]
     return Pilot(Screen(seed, problem, skipped), warnings, sample)
