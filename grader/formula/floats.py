@@ -46,16 +46,28 @@ def in_floats(formula: Expr, variables: Sequence[str], scope: Values) -> Callabl
     return value
 
 
-def _part(node: Expr, variables: list[str], scope: Values) -> tuple[_Part, bool]:
+def along(formula: Expr, variables: Sequence[str], scope: Values) -> Callable[[Sequence[Any]], list[float]]:
+    """Like `in_floats`, with a list of values for the first variable. It gives no values if one is undefined."""
+    whole, is_column = _part(formula, list(variables), scope, variables[0])
+
+    def values(point: Sequence[Any]) -> list[float]:
+        try:
+            return list(map(float, whole(point))) if is_column else [float(whole(point))] * len(point[0])
+        except (ArithmeticError, ValueError, Undefined):
+            return []
+
+    return values
+
+
+def _part(node: Expr, variables: list[str], scope: Values, column: str = "") -> tuple[_Part, bool]:
     """Its function, and whether that gives a column."""
     if node.names.isdisjoint(variables):
-        exact = node.evaluate(scope)
-        constant = list(map(_float, exact)) if type(exact) is tuple else _float(exact)
-        return (lambda point: constant), type(exact) is tuple
+        constant = _constant(node, scope)
+        return (lambda point: constant), type(constant) is list
     if isinstance(node, Name):
-        return operator.itemgetter(variables.index(node.id)), False
+        return operator.itemgetter(variables.index(node.id)), node.id == column
     assert isinstance(node, Call)
-    operands = [_part(argument, variables, scope) for argument in node.arguments]
+    operands = [_part(argument, variables, scope, column) for argument in node.arguments]
     first, last = operands[0][0], operands[-1][0]
     if node.function == "sum":
         return (lambda point: sum(first(point))) if operands[0][1] else first, False
@@ -74,6 +86,16 @@ def _part(node: Expr, variables: list[str], scope: Values) -> tuple[_Part, bool]
     if len(operands) == 2:
         return (lambda point: operation(first(point), last(point))), False
     return (lambda point: operation(*[part(point) for part, _ in operands])), False
+
+
+def _constant(node: Expr, scope: Values) -> float | list[float]:
+    # Exact logarithms of a whole sample would take longer than a search does.
+    if isinstance(node, Call) and node.function == "ln":
+        column = node.arguments[0].evaluate(scope)
+        if type(column) is tuple and min(column) > 1e-300 and max(column) < 1e300:
+            return list(map(math.log, map(float, column)))
+    exact = node.evaluate(scope)
+    return list(map(_float, exact)) if type(exact) is tuple else _float(exact)
 
 
 def _float(value: Number) -> float:

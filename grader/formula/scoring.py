@@ -72,7 +72,7 @@ LOG = Link(
 class Scored:
     coefficients: list[Number]
     deviance: Number
-    covariance: Matrix  # the inverse of the information that led to these coefficients
+    covariance: list[list[Real]]  # the inverse of the information that led to these coefficients
 
 
 def estimate(link: Link, design: Matrix, counts: Matrix) -> Matrix:
@@ -84,10 +84,12 @@ def estimate(link: Link, design: Matrix, counts: Matrix) -> Matrix:
 def covariance_in_r(link: Link, design: Matrix, counts: Matrix) -> Matrix:
     """R stops when the deviance settles, and keeps the weights of the step before. That shows in the fifth digit."""
     found = iterates(link, design, counts)
-    for before, after in pairwise(found):
-        if abs(after.deviance - before.deviance) < _R_TOLERANCE * (float(after.deviance) + 0.1):
-            return after.covariance
-    return found[-1].covariance
+    settled = (
+        after
+        for before, after in pairwise(found)
+        if abs(after.deviance - before.deviance) < _R_TOLERANCE * (float(after.deviance) + 0.1)
+    )
+    return [list(map(rational, row)) for row in next(settled, found[-1]).covariance]
 
 
 def iterates(link: Link, design: Matrix, counts: Matrix) -> list[Scored]:
@@ -134,16 +136,25 @@ class _Scoring:
 
     def _weighted_fit(self, eta: list[Real], means: list[Real], variances: list[Real]) -> tuple[Matrix, list[Real]]:
         """One of Newton's steps is least squares, with the variances as weights."""
-        cause = self._link.no_maximum
         weighted = [list(map(mul, column, variances)) for column in self._columns]
-        information = [[rational(sum(map(mul, one, other)), cause) for other in self._columns] for one in weighted]
+        information = [[sum(map(mul, one, other)) for other in self._columns] for one in weighted]
         targets = [w * each + y - mean for w, each, y, mean in zip(variances, eta, self._y, means, strict=True)]
         sums = [sum(map(mul, column, targets)) for column in self._columns]
-        try:
-            covariance = matrices.inverse(information)
-        except Undefined:
-            raise Undefined(cause) from None
+        covariance = self._inverse(information)
         return covariance, [sum(map(mul, sums, row)) for row in covariance]
+
+    def _inverse(self, information: list[list[Real]]) -> list[list[Real]]:
+        """It is positive definite, so no rows need swapping. Rationals would take longer than all the rest."""
+        size = len(information)
+        rows = [[*row, *(int(i == j) for j in range(size))] for i, row in enumerate(information)]
+        for place in range(size):
+            pivot = rows[place][place]
+            if not pivot > information[place][place] * _NOISE:
+                raise Undefined(self._link.no_maximum)
+            leading = [entry / pivot for entry in rows[place]]
+            rows = [[entry - row[place] * own for entry, own in zip(row, leading, strict=True)] for row in rows]
+            rows[place] = leading
+        return [row[size:] for row in rows]
 
     def _denoised(self, point: list[Real]) -> list[Number]:
         """Two groups with equal counts differ by zero, and not by what is left of the arithmetic."""

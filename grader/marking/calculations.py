@@ -7,7 +7,7 @@ A value travels with a bound on its error. If a slope is 4.2536 and may have bee
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import repeat
 from typing import Any
 
@@ -249,7 +249,8 @@ def with_entries(
 def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
     """Newton's method, or a sum over a long column: only the numbers that go in are rounded."""
 
-    def calculation(values: Sequence[Bounded], _: Rounding, exact: Evaluation) -> Bounded:
+    @lru_cache(maxsize=4)  # each number of digits that is tried asks again, about the same solution
+    def function_for(exact: Evaluation) -> Callable[..., float | Number]:
         worked = formula
         if isinstance(formula, Root):  # the exact root is a good start, and floats need few digits
             worked = replace(formula, starts=(Num(exact.value(step)),), digits=10)
@@ -258,14 +259,18 @@ def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
         is_rough = step not in exact.working.never_rounded and is_arithmetic(worked, inputs)
         rough = in_floats(worked, inputs, exact) if is_rough else None
 
+        @lru_cache(maxsize=64)
         def at(*point: float) -> float | Number:
             if rough and math.isfinite(found := rough(point)):
                 return found
             return Number(worked.evaluate(Scope(dict(zip(inputs, map(Number, point), strict=True)), exact)))
 
+        return at
+
+    def calculation(values: Sequence[Bounded], _: Rounding, exact: Evaluation) -> Bounded:
         # A long column is worked from the unrounded numbers, unless they were typed.
         direct = [each if name in formula.names else (each[0], 0) for name, each in zip(inputs, values, strict=True)]
-        return _by_trial(at, *direct)
+        return _by_trial(function_for(exact), *direct)
 
     return calculation
 

@@ -36,7 +36,11 @@ def _on_the_way(working: Working, column: Expr) -> tuple[Expr, ...]:
         before = [each for child in column.children for each in _on_the_way(working, child)]
         is_written = isinstance(column, Call) and column.function in ("-", "ln")
         return tuple(dict.fromkeys([*before, *[column] * is_written]))
-    earlier = () if working.is_datum(column.id) else _on_the_way(working, working.quantities[column.id].formula)
+    # Behind an indicator stand the numbers of a text column's labels, which mean nothing to a reader.
+    is_indicator = column.id in working.never_rounded and working.data_behind([column.id]) & working.levels.keys()
+    if is_indicator or working.is_datum(column.id):
+        return (column,)
+    earlier = _on_the_way(working, working.quantities[column.id].formula)
     return (*(each for each in earlier if isinstance(each, Name)), column)
 
 

@@ -7,7 +7,7 @@ from tests.simulation import estimation as e
 from tests.simulation import introductory, models
 from tests.simulation import regression as r
 from tests.simulation.book import Book
-from tests.simulation.scales import between, places, some
+from tests.simulation.scales import between, places, predictor, some
 
 _ABOUT_A_LINE = "xbar ybar sxx sxy b1 b0 fit r sst ssr sse r2 df mse s se_b1 t_b1 p_b1 f b1_low b1_high ci_low pi_high"
 
@@ -30,24 +30,9 @@ def _with_decimals(question, decimals):
     return (question if isinstance(question, dict) else {"id": question}) | {"decimals": decimals}
 
 
-def _predictor(chance, n):
-    """Its formula, middle and width: years, small counts, heights, floor areas, doses or prices."""
-    first = chance.randint(1950, 2015)
-    return chance.choice(
-        [
-            (f"seq({first}, {first + n - 1})", first + n / 2, n),
-            (f"sort(sample(1, {3 * n}, {n}))", 1.5 * n, 3 * n),
-            (f"sort(sample(150, 200, {n}))", 175, 50),
-            (f"10 * sort(sample(90, 320, {n}))", 2000, 2300),
-            (f"sort(sample(1, 99, {n})) / 100", 0.5, 1),
-            (f"1000 * sort(sample(150, 600, {n}))", 375_000, 450_000),
-        ]
-    )
-
-
 def _line_data(chance):
     n = chance.choice([5, 6, 7, 8, 10, 12, 15, 30])
-    x, middle, width = _predictor(chance, n)
+    x, middle, width = predictor(chance, n)
     rise = between(chance, 0.05, 300_000)
     level, scatter = rise * between(chance, 0.5, 50), rise * between(chance, 0.002, 0.6)
     slope = chance.choice([-1, 1, 1]) * rise / width
@@ -62,7 +47,7 @@ def _line(chance):
 
 def _logarithms(chance):
     n, size, scatter = chance.randint(6, 12), between(chance, 5, 100_000), between(chance, 0.01, 0.3)
-    x, middle, width = _predictor(chance, n)
+    x, middle, width = predictor(chance, n)
     rise = chance.uniform(-2, 2) / width
     y = f"round({size:f} * exp({rise:.12f} * (x - {middle}) + normal(0, {scatter}, {n})), {places(size * scatter)})"
     ask = [*some(chance, "b1 b0 fit r2 s se_b1"), {"id": "back", "value": "exp(fit)"}]
@@ -73,7 +58,7 @@ def _logarithms(chance):
 
 def _two_predictors(chance):
     n, scatter = chance.randint(7, 12), between(chance, 0.05, 2000)
-    (x1, middle, width), (x2, other_middle, other_width) = _predictor(chance, n), _predictor(chance, n)
+    (x1, middle, width), (x2, other_middle, other_width) = predictor(chance, n), predictor(chance, n)
     terms = f"{scatter * 9 / width:.12f} * (x1 - {middle}) + {scatter * 4 / other_width:.12f} * (x2 - {other_middle})"
     y = f"round({30 * scatter:f} + {terms} + normal(0, {scatter:f}, {n}), {places(scatter)})"
     data = {"x1": x1, "x2": f"shuffle({x2})", "y": y, "n": n}

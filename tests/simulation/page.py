@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy
 from scipy import special
 
-from tests.simulation import calculator, software
+from tests.simulation import calculator, model_software, software
 
 # For each habit, the digits beyond those that the sheet asks for that a step may keep. None is no rounding at all.
 HABITS = {
@@ -58,6 +58,7 @@ _FUNCTIONS = {
     "total": sum,
     **software.FUNCTIONS,
     **calculator.FUNCTIONS,
+    **model_software.FUNCTIONS,
 }
 
 

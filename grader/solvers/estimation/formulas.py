@@ -68,12 +68,16 @@ def _of_likelihood(steps: MethodSteps) -> dict[str, FreeFormula]:
         steps.about(distribution.parameter(name))
         index = f"_{{{place}}}" if len(unknown) > 1 else ""
         if score := distribution.scores.get(name):
-            blocks = [*opening, *steps.blocks(["The score is its derivative."])]
-            label = "The whole sample's score for {parameter}"
+            blocks = [*opening, *steps.blocks(["The score is its derivative:"]), _score(steps, name)]
+            label = "The score for {parameter} in the whole sample"
             found[f"score_{name}"] = _free(steps, label, f"U{index}{at}", score, blocks)
         if score and name in distribution.information:
             found[f"info_{name}"] = _information(steps, name, f"I_{{{place}{place}}}{at}" if index else f"I_n{at}")
     return found
+
+
+def _score(steps: MethodSteps, name: str) -> Equation:
+    return Equation(f"{derivations.slope_symbol(steps, name)} = {steps.written(steps.distribution.scores[name])}")
 
 
 def _information(steps: MethodSteps, name: str, symbol: str) -> FreeFormula:
@@ -83,15 +87,15 @@ def _information(steps: MethodSteps, name: str, symbol: str) -> FreeFormula:
     if distribution.is_information_observed:
         label, how = (
             "The observed information about {parameter} in the whole sample",
-            "Differentiate again, and negate.",
+            "Differentiate again, and change the sign:",
         )
     else:
         label = "The expected Fisher information about {parameter} in the whole sample"
-        how = "Differentiate again, take the expected value over the sample, and negate."
+        how = "Differentiate again, take the expected value over the sample, and change the sign:"
         message = "This is the information in one observation. The whole sample holds n times as much."
         mistakes["one observation's information"] = message, f"({information}) / n"
-    score = Equation(f"{derivations.slope_symbol(steps, name)} = {steps.written(distribution.scores[name])}")
-    blocks = [*steps.blocks(["The score is"]), score, *steps.blocks([how])]
+    result = Equation(f"{symbol} = {steps.written(information)}")
+    blocks = [*steps.blocks(["The score is"]), _score(steps, name), *steps.blocks([how]), result]
     return _free(steps, label, symbol, information, blocks, mistakes)
 
 
@@ -109,18 +113,18 @@ def _of_accuracy(steps: MethodSteps, name: str, accuracy: Accuracy) -> dict[str,
     return {
         f"bias_{name}": _free(
             steps,
-            "The bias of the {method} estimator of {parameter}",
+            "The bias of the {method} estimator of {parameter},",
             rf"\mathrm{{bias}}({hat})",
             bias,
             [*estimator, *expected] if estimator else [],
             wrong_bias if is_biased else {},
         ),
         f"var_{name}": _free(
-            steps, "The variance of the {method} estimator of {parameter}", rf"\mathrm{{Var}}({hat})", variance
+            steps, "The variance of the {method} estimator of {parameter},", rf"\mathrm{{Var}}({hat})", variance
         ),
         f"mse_{name}": _free(
             steps,
-            "The mean squared error of the {method} estimator of {parameter}",
+            "The mean squared error of the {method} estimator of {parameter},",
             rf"\mathrm{{MSE}}({hat})",
             f"{variance} + ({bias})^2" if is_biased else variance,
             steps.blocks(["The mean squared error is the variance plus the squared bias."]),

@@ -64,7 +64,7 @@ def _add_hypothesis(steps: MethodSteps) -> dict[str, Expr]:
             steps.add(f"null_{form.of}", steps.meaning(form.inverse, {name: steps.formula(step)}), symbol)
             name = form.of
         meanings[name] = steps.formula(f"null_{name}")
-    steps.blanks["hypothesis"] = r"$H_0:\ " + r",\ ".join(stated) + "$"
+    steps.blanks["hypothesis"] = "$H_0$: $" + r",\ ".join(stated) + "$"
     return meanings
 
 

@@ -7,8 +7,9 @@ search finds, and an estimate stands only if the search finds nothing more likel
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import product
+from operator import call
 from typing import TYPE_CHECKING
 
 from grader.formula.evaluate import Scope
@@ -109,9 +110,12 @@ class _Axis:
 def _climb(height: _Height, axes: list[_Axis], landmarks: list[float]) -> tuple[list[float], bool]:
     """The best point of a grid, improved by ever smaller moves; and whether it is off the grid's edge."""
 
-    def at(places: Sequence[float]) -> float:
+    values = [cache(axis.value) for axis in axes]
+
+    @cache  # each move looks again at points beside the last
+    def at(places: tuple[float, ...]) -> float:
         is_outside = max(map(abs, places)) > 2 * _REACH
-        return -math.inf if is_outside else height([axis.value(each) for axis, each in zip(axes, places, strict=True)])
+        return -math.inf if is_outside else height(list(map(call, values, places)))
 
     stride = 2 * _REACH / _GRID[len(axes)]
     even = [stride * count - _REACH for count in range(_GRID[len(axes)] + 1)]

@@ -28,11 +28,15 @@ def add(working: Working, request: Request) -> dict[str, str]:
     inference.add(steps, model, family, request.level())
     reduced = read_reduced(working, request, model, "glm") if "versus" in request.options else None
     deviance.add(steps, model, family, reduced)
+    exposure = size if family.size_option == "exposure" else None
     if "at" in request.options:
-        exposure = size if family.size_option == "exposure" else None
         point = columns.Point(steps, request, model, exposure.names if exposure else frozenset())
         inference.add_prediction(steps, model, family, letters, point, exposure)
-    return steps.finish()
+    names = steps.finish()
+    if exposure:
+        message = "This treats every exposure as the same. Put its logarithm into the model as an offset."
+        columns.add_wrong_column(steps, "exposure ignored", message, "size", "size^0")
+    return names
 
 
 def _family(request: Request) -> Family:

@@ -6,7 +6,7 @@ from grader.content import Block, Equation, Prose, Table
 from grader.formula import scoring
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import decimals_for, fixed
-from grader.solvers.glm.families import POISSON_WITH_EXPOSURE, Family
+from grader.solvers.glm.families import Family
 from grader.solvers.regression.coefficients import COLLINEAR, combination, fitted_terms, symbol
 from grader.solvers.regression.columns import blank_of, design, predictors
 from grader.solvers.regression.model import Model
@@ -90,24 +90,16 @@ def _add_key_figures(steps: Steps, model: Model, family: Family) -> None:
 
 
 def _add_mistakes(steps: Steps, model: Model, family: Family) -> None:
-    def fitted_otherwise(name: str, message: str, vector: str) -> None:
-        places = enumerate(model.numbers, 1)
-        steps.mistake(name, message, **{f"b{number}": f"({vector})[{place}]" for place, number in places})
-
-    fitted_otherwise(
+    places = {f"b{number}": place for place, number in enumerate(model.numbers, 1)}
+    line = "times(inverse(times(transpose(design), design)), times(transpose(design), columns(y / size)))"
+    steps.mistake(
         "least squares for maximum likelihood",
         "This is from a straight line fitted by least squares. Tell the software the family, so that it uses the link.",
-        "times(inverse(times(transpose(design), design)), times(transpose(design), columns(y / size)))",
+        **{b: f"{line}[{place}]" for b, place in places.items()},
     )
     if family.link is scoring.LOGIT:
         steps.mistake(
             "failures for successes",
             "The sign is reversed: this models the other outcome. Check which one counts as a success.",
-            **{f"b{number}": f"-beta[{place}]" for place, number in enumerate(model.numbers, 1)},
-        )
-    if family is POISSON_WITH_EXPOSURE:
-        fitted_otherwise(
-            "exposure ignored",
-            "This treats every exposure as the same. Put its logarithm into the model as an offset.",
-            "poisson_estimate(design, columns(y, 1))",
+            **{b: f"-beta[{place}]" for b, place in places.items()},
         )

@@ -12,7 +12,7 @@ from grader.formula.tree import Call, Expr, Name, Num
 from grader.solvers.regression.model import Model
 from grader.solvers.regression.terms import indicator, level_of
 from grader.solvers.steps import Request, SolveError, Steps
-from grader.working.graph import Condition
+from grader.working.graph import Condition, Mistake
 
 
 def predictors(model: Model) -> list[str]:
@@ -66,6 +66,14 @@ def add_column(steps: Steps, model: Model, name: str, column: Expr, letter: str)
     steps.add(
         name, formula, symbol_for(letter, True), why=why, exact=is_exact, silent=column == Name(letter), summary=True
     )
+
+
+def add_wrong_column(steps: Steps, name: str, message: str, column: str, formula: str) -> None:
+    """A mistake in which every step uses this formula in the place of a column. The steps must be finished."""
+    key = steps.key(column)
+    using = [step for step in steps.working.quantities.values() if key in step.formula.names]
+    formulas = {step.name: step.formula.bind({key: steps.formula(formula)}) for step in using}
+    steps.working.mistakes.append(Mistake(name, steps.say(message), formulas))
 
 
 def _require_every_level(steps: Steps, model: Model) -> None:

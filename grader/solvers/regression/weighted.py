@@ -1,12 +1,10 @@
 """Weighted least squares: the weights, the weighted summaries, and the wrong ways to weigh."""
 
 from grader.formula.latex import symbol_for
-from grader.formula.parser import parse
 from grader.formula.tree import Name
 from grader.solvers.regression import columns
 from grader.solvers.regression.model import Model
 from grader.solvers.steps import Steps
-from grader.working.graph import Mistake
 
 _WRONG_WEIGHTS = (
     ("weights ignored", "Every observation was counted alike. Multiply each term of each sum by its weight.", "w^0"),
@@ -87,10 +85,5 @@ def _add_products(steps: Steps, model: Model, letters: dict[str, str]) -> None:
 
 
 def add_mistakes(steps: Steps) -> None:
-    """Each replaces every finished step that uses the weights."""
-    key = steps.key("w")
-    weighted = [step for step in steps.working.quantities.values() if key in step.formula.names]
-    for name, message, text in _WRONG_WEIGHTS:
-        wrong = {key: parse(text).bind({"w": Name(key)})}
-        formulas = {step.name: step.formula.bind(wrong) for step in weighted}
-        steps.working.mistakes.append(Mistake(name, steps.say(message), formulas))
+    for name, message, formula in _WRONG_WEIGHTS:
+        columns.add_wrong_column(steps, name, message, "w", formula)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import accumulate, product
 
 from grader.formula.evaluate import Scope
-from grader.formula.floats import in_floats
+from grader.formula.floats import along, in_floats
 from grader.formula.kinds import did_you_mean, kind_of
 from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined
@@ -104,8 +104,17 @@ class Density:
             chances = [self.function(chance)((0, *point)) for chance in self.table.values()]
             return Masses(list(map(float, self.table)), chances, 0)
         density = self.function(self.formula)
-        lay_out = on_integers if self.is_discrete else on_interval
-        return lay_out(lambda x: density((x, *point)), *self.interval(point))
+        if self.is_discrete:
+            return on_integers(lambda x: density((x, *point)), *self.interval(point))
+        at_once = along(self.formula, ["x", *self.names], Scope({}))
+
+        def heights(points: list[float]) -> list[float]:
+            quick = at_once((points, *point)) or [math.nan] * len(points)
+            return [
+                each if math.isfinite(each) else density((x, *point)) for x, each in zip(points, quick, strict=True)
+            ]
+
+        return on_interval(heights, *self.interval(point))
 
     def fault(self, point: Point) -> str:
         """Why this is no distribution at these parameter values, if it is not."""

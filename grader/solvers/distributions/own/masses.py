@@ -41,14 +41,15 @@ def on_integers(mass: Callable[[float], float], low: float, high: float) -> Mass
     return Masses(points, weights, 1e-3 if len(points) == _MOST_INTEGERS else 0)
 
 
-def on_interval(density: Callable[[float], float], low: float, high: float) -> Masses:
+def on_interval(densities: Callable[[list[float]], list[float]], low: float, high: float) -> Masses:
     """The trapezoid rule after a double-exponential substitution, which tames infinite ends and poles."""
     previous, cells = math.nan, _FEWEST_CELLS // 2
     while True:
         width = 2 * _REACH / cells
         placed = _placed(cells, low, high)
         # Rounding puts the outermost points on the ends themselves, where a density need not be defined.
-        weights = [density(x) * slope * width if low < x < high else 0.0 for x, slope in placed]
+        heights = iter(densities([x for x, _ in placed if low < x < high]))
+        weights = [next(heights) * slope * width if low < x < high else 0.0 for x, slope in placed]
         weights = [each if math.isfinite(each) else 0.0 for each in weights]
         total = sum(weights)
         change = abs(total - previous)
@@ -66,9 +67,11 @@ def on_interval(density: Callable[[float], float], low: float, high: float) -> M
     return Masses([x for x, _ in placed], weights, error, within)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _placed(cells: int, low: float, high: float) -> list[tuple[float, float]]:
-    """Most supports are the same for a whole class."""
+    """Most supports are the same for a whole class, or only shifted."""
+    if low and math.isfinite(low) and math.isinf(high):
+        return [(low + x, slope) for x, slope in _placed(cells, 0.0, high)]
     width = 2 * _REACH / cells
     return [_substituted(width * cell - _REACH, low, high) for cell in range(cells + 1)]
 
