@@ -189,8 +189,11 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
         return lambda values, rounding, exact: constant
     assert isinstance(formula, Call)
     kinds = [working.kind_of(each) for each in formula.arguments]
+    is_large = not formula.calls().isdisjoint(("factorial", "choose")) and formula.names <= working.never_rounded
+    if is_large and formula.function in ("ln", "log10"):  # 200! is beyond floats, though its logarithm is not
+        return partial(_worked_exactly, formula)
     if "matrix" in kinds and working.kind_of(formula) == "column":
-        return lambda values, rounded, exact: as_bounded(formula.evaluate(exact))
+        return lambda values, rounding, exact: as_bounded(formula.evaluate(exact))
     if "matrix" in kinds:
         return lambda values, rounding, exact: rounding.within_step((float(formula.evaluate(exact)), 0.0))
     operation = _operation(formula, "column" in kinds)
@@ -228,6 +231,11 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
         first, second = operands
         return on_two_numbers
     return one_branch if formula.function == "if" else on_anything
+
+
+def _worked_exactly(formula: Expr, _: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Any:
+    result = as_bounded(formula.evaluate(exact))
+    return list(map(rounding.within_step, result)) if type(result) is list else rounding.within_step(result)
 
 
 def from_table(grids: Sequence[Number], values: Sequence[Bounded], _: Rounding, __: Evaluation) -> Bounded:

@@ -1,5 +1,7 @@
 """The likelihood-ratio test of given values of some parameters. The others are estimated again under it."""
 
+import re
+
 from grader.formula.tree import Expr
 from grader.solvers.distributions.declaration import Estimate, Fit
 from grader.solvers.estimation import search
@@ -26,6 +28,7 @@ def add(steps: MethodSteps) -> None:
         r"-2 \ln \Lambda",
         "The likelihood-ratio statistic for {hypothesis}",
         "The statistic is twice the log-likelihood that the hypothesis gives up.",
+        from_typed=_from_the_mean(steps, meanings),
         low="0",
     )
     label = "The degrees of freedom of the likelihood-ratio test"
@@ -42,6 +45,16 @@ def add(steps: MethodSteps) -> None:
             loglik_h0=steps.meaning(steps.distribution.loglik, fixed),
         )
     steps.under_hypothesis = meanings
+
+
+def _from_the_mean(steps: MethodSteps, meanings: dict[str, Expr]) -> dict[str, str]:
+    """Textbooks write the statistic with the sample mean, where the log-likelihood has the sum."""
+    by_mean = re.sub(r"\bsum_x\b", "(n * xbar)", steps.distribution.loglik)
+    if by_mean == steps.distribution.loglik:
+        return {}
+    steps.borrowed |= {f"{name}_under_h0": meaning for name, meaning in meanings.items()}
+    under_h0 = re.sub(rf"\b({'|'.join(meanings)})\b", r"\1_under_h0", by_mean)
+    return {f"2 * (({by_mean}) - ({under_h0}))": "xbar"}
 
 
 def _add_hypothesis(steps: MethodSteps) -> dict[str, Expr]:
