@@ -95,7 +95,12 @@ def _constant(node: Expr, scope: Values) -> float | list[float]:
         if type(column) is tuple and min(column) > 1e-300 and max(column) < 1e300:
             return list(map(math.log, map(float, column)))
     exact = node.evaluate(scope)
-    return list(map(_float, exact)) if type(exact) is tuple else _float(exact)
+    if type(exact) is not tuple:
+        return _float(exact)
+    try:
+        return list(map(float, exact))
+    except OverflowError:
+        return list(map(_float, exact))
 
 
 def _float(value: Number) -> float:

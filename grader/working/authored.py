@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.formula.densities import written_out
-from grader.formula.functions import AREAS, MASSES, QUANTILES
+from grader.formula.functions import AREAS, FUNCTIONS, MASSES, QUANTILES
 from grader.formula.latex import at_place, with_symbols
 from grader.formula.numbers import ONE, ZERO
 from grader.formula.parser import parse
@@ -112,7 +112,7 @@ class Authored:
             return column
         whole = Call("index", (column, place))
         if isinstance(column, Call):
-            is_entrywise = working.kind_of(Call(column.function, (Num(ONE),) * len(column.arguments))) == "number"
+            is_entrywise = FUNCTIONS[column.function].gives == "entrywise"
             return column.rebuilt(lambda child: self._entry(child, place)) if is_entrywise else whole
         assert isinstance(column, Name)
         if working.is_datum(column.id):

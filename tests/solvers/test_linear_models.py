@@ -10,7 +10,7 @@ from grader.formula.numbers import Undefined
 from grader.solvers import SolveError
 from grader.spec.source import SpecError
 from tests.solvers.solving import Solved
-from tests.support import load_text, spec_text, variant_of
+from tests.support import load_text, spec_text, variant_of, verdicts
 
 
 def sample(seed):
@@ -153,3 +153,12 @@ def test_a_label_that_varies_by_student_can_be_predicted_at():
     variants = [variant_of(problem, f"s{number}") for number in range(8)]
     assert {(each.data["new"], each.answer(each.problem.questions[0])) for each in variants} == {(1, 6), (2, 15)}
     assert "base level" in load_text(spec_text(problem)).problems[0].working.conventions[0]
+
+
+def test_one_observations_cooks_distance_can_be_asked_with_several_predictors():
+    data = sample(4)
+    ask = [{"id": "D2", "value": "cooks[2]"}]
+    problem = {"data": {name: list(map(str, data[name])) for name in "xgy"}, "solve": {"ols": "y ~ x + g"}}
+    distance = ols("y ~ x + g", pd.DataFrame(data)).fit().get_influence().cooks_distance[0][1]
+    assert verdicts(problem | {"ask": ask}, D2=f"{distance:.8f}") == ["correct"]
+    assert verdicts(problem | {"ask": ask}, D2=f"{1.1 * distance:.8f}") == ["wrong"]

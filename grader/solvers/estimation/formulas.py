@@ -113,18 +113,18 @@ def _of_accuracy(steps: MethodSteps, name: str, accuracy: Accuracy) -> dict[str,
     return {
         f"bias_{name}": _free(
             steps,
-            "The bias of the {method} estimator of {parameter},",
+            "The bias of the {method} estimator of {parameter}",
             rf"\mathrm{{bias}}({hat})",
             bias,
             [*estimator, *expected] if estimator else [],
             wrong_bias if is_biased else {},
         ),
         f"var_{name}": _free(
-            steps, "The variance of the {method} estimator of {parameter},", rf"\mathrm{{Var}}({hat})", variance
+            steps, "The variance of the {method} estimator of {parameter}", rf"\mathrm{{Var}}({hat})", variance
         ),
         f"mse_{name}": _free(
             steps,
-            "The mean squared error of the {method} estimator of {parameter},",
+            "The mean squared error of the {method} estimator of {parameter}",
             rf"\mathrm{{MSE}}({hat})",
             f"{variance} + ({bias})^2" if is_biased else variance,
             steps.blocks(["The mean squared error is the variance plus the squared bias."]),

@@ -7,7 +7,7 @@ from grader.formula.derivative import derivative
 from grader.formula.kinds import did_you_mean
 from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.parser import NAME, FormulaError, parse
-from grader.formula.tree import CONSTANTS, Expr
+from grader.formula.tree import CONSTANTS, Expr, Name
 from grader.solvers.estimation.method import MethodSteps
 from grader.solvers.intervals import add_interval
 from grader.solvers.steps import Request, SolveError
@@ -78,6 +78,9 @@ def _add_function(steps: MethodSteps, name: str, formula: Expr) -> None:
     except FormulaError as error:
         raise FormulaError(f"{error}, so the delta method fails. For the estimate alone, use define") from None
     for place, (each, slope) in enumerate(zip(used, slopes, strict=True), 1):
+        if isinstance(slope, Name):  # a step would only rename it
+            steps.borrowed[f"{step}_slope{place}"] = slope
+            continue
         d = r"\partial " if len(used) > 1 else "d"
         why = "For the delta method, differentiate the function and put in the estimate." if place == 1 else ""
         steps.add(f"{step}_slope{place}", slope, rf"\frac{{{d}{symbol}}}{{{d}{symbols[steps.key(each)]}}}", why=why)

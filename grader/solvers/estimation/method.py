@@ -12,7 +12,7 @@ from grader.working.graph import Condition, Derivation
 
 _ESTIMATE = {"mle": "maximum likelihood", "mom": "method of moments"}
 _PAIR = ["solution[1]", "solution[2]"]
-NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
+_NEWTON = "No formula solves this, so use Newton's method: subtract $g/g'$ from a guess until it settles."
 
 
 class MethodSteps(ModelSteps):
@@ -77,7 +77,7 @@ def add_estimates(steps: MethodSteps, derivation: Derivation) -> None:
         # Equal values leave a variance undefined, but not the mean that is estimated before it.
         is_plain = isinstance(formula, Name) and estimate is fit.estimates[0] and len(fit.estimates) > 1
         steps.add(
-            name, formula, symbol, "The {method} estimate of {parameter}", NEWTON if is_root else "",
+            name, formula, symbol, "The {method} estimate of {parameter}", _NEWTON if is_root else "",
             also=[*estimate.also, *_in_another_order(steps, estimate), *_solved_again(steps, iterated, estimate)],
             from_typed=_from_restated(steps, parameter),
             low=parameter.low, high=parameter.high, needs={} if is_plain else fit.needs,
@@ -149,7 +149,7 @@ def _newton(steps: MethodSteps, estimates: list[Estimate], derivation: Derivatio
         return {parameters[0].name: root}
     if len(estimates) == 1:
         # A step of its own, so that it can be checked before it is called the estimate.
-        symbol, why, entries = f"{{{parameters[0].symbol}}}_*", NEWTON, ["solution"]
+        symbol, why, entries = f"{{{parameters[0].symbol}}}_*", _NEWTON, ["solution"]
     else:
         symbol, entries = r"\mathbf{v}", _PAIR
         why = r"No formula solves these, so use Newton's method on both. It settles on the pair $\mathbf{v}$."

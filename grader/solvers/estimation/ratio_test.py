@@ -5,7 +5,7 @@ import re
 from grader.formula.tree import Expr
 from grader.solvers.distributions.declaration import Estimate, Fit
 from grader.solvers.estimation import search
-from grader.solvers.estimation.method import NEWTON, MethodSteps
+from grader.solvers.estimation.method import MethodSteps
 from grader.solvers.large_sample import add_ratio_p_value
 from grader.solvers.steps import SolveError
 
@@ -98,7 +98,7 @@ def _add_restricted(steps: MethodSteps, name: str, meanings: dict[str, Expr]) ->
         start = steps.meaning(estimate.start, meanings) if estimate.start else None
         starts = [start] if start else search.starts(steps, variable, [equation], meanings)
         formula = steps.root({f"trial_{name}": parameter.symbol}, [equation], starts, [parameter.limits])
-        why = NEWTON
+        why = "Under the hypothesis, maximize over the other parameter alone, by Newton's method."
     steps.about(parameter)
     steps.add(
         f"{name}_h0",
