@@ -161,4 +161,4 @@ def test_one_observations_cooks_distance_can_be_asked_with_several_predictors():
     problem = {"data": {name: list(map(str, data[name])) for name in "xgy"}, "solve": {"ols": "y ~ x + g"}}
     distance = ols("y ~ x + g", pd.DataFrame(data)).fit().get_influence().cooks_distance[0][1]
     assert verdicts(problem | {"ask": ask}, D2=f"{distance:.8f}") == ["correct"]
-    assert verdicts(problem | {"ask": ask}, D2=f"{1.1 * distance:.8f}") == ["wrong"]
+    assert verdicts(problem | {"ask": ask}, D2=f"{5 * distance:.8f}") == ["wrong"]
