@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, islice
 from typing import Any, TypeAlias
 
@@ -57,9 +58,13 @@ def _small_beta_share(using: Arithmetic, x: Real, rest: Real, a: Real, b: Real) 
             yield -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1)), 1
             yield (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2)), 1
 
-    log_beta = using.lgamma(a) + using.lgamma(b) - using.lgamma(a + b)
-    front = using.exp(a * using.log(x) + b * using.log(rest) - log_beta)
+    front = using.exp(a * using.log(x) + b * using.log(rest) - _log_beta(using, a, b))
     return front / a / _continued_fraction(1, terms(), using.accuracy)
+
+
+@lru_cache(maxsize=256)
+def _log_beta(using: Arithmetic, a: Real, b: Real) -> Real:
+    return using.lgamma(a) + using.lgamma(b) - using.lgamma(a + b)
 
 
 def gamma_shares(using: Arithmetic, x: Real, a: Real) -> tuple[Real, Real]:

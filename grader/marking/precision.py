@@ -50,7 +50,7 @@ def _has_right_digits(ranges: Ranges, question_id: str, name: str) -> bool:
     """Whether a wrong method gives the key's own digits, which no precision mends."""
     variant = ranges.variant
     return any(
-        round_to(method.value, variant.decimals(each)) == round_to(variant.answer(each), variant.decimals(each))
+        method.digits == round_to(variant.answer(each), variant.decimals(each))
         for each in variant.problem.as_marked
         if each.id == question_id
         for method in ranges.wrong_methods(each)
@@ -102,7 +102,7 @@ def _is_near(target: Target, value: Number) -> bool:
 
 def _is_confused(ranges: Ranges, question: Question, method: WrongMethod, precision: Precision) -> bool:
     """Whether the method gives right digits, can be rounded into a range, or cuts right work out of one."""
-    digits = round_to(method.value, ranges.variant.decimals(question))
+    digits = method.digits
     if any(each.digits == digits for each in ranges.reached(question, precision)):
         return True
     right = [each for each in ranges.accepted_at(question, precision) if _is_near(each, method.value)]

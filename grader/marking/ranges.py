@@ -30,6 +30,7 @@ class WrongMethod:
     mistake: Mistake | OwnMistake
     key: str
     value: Number
+    digits: Number = ZERO  # the value to the asked decimals
 
 
 @lru_cache(maxsize=1024)
@@ -140,7 +141,7 @@ class Ranges:
         low, high, own, nudge = target.low, target.high, target.digits, unit(target.decimals + 2)
         rightly_rounded = target.centre, round_to(target.centre, target.decimals + 1)
         for method in self.wrong_methods(question):
-            halfway = (own + round_to(method.value, target.decimals)) / 2
+            halfway = (own + method.digits) / 2
             if halfway > own:
                 high = min(high, max(halfway - nudge, *rightly_rounded))
             elif halfway < own:
@@ -157,7 +158,8 @@ class Ranges:
             for mistake in mistakes:
                 key = mistake.key if isinstance(mistake, OwnMistake) else question.key
                 with suppress(Undefined):
-                    found.append(WrongMethod(mistake, key, self.candidates_by(mistake).exact.value(key)))
+                    value = self.candidates_by(mistake).exact.value(key)
+                    found.append(WrongMethod(mistake, key, value, round_to(value, self.variant.decimals(question))))
         return self._methods[question]
 
     def wrong(self, question: Question, method: WrongMethod, precision: Precision) -> list[Target]:
