@@ -141,7 +141,7 @@ def _spread(question: Question, answers: Sequence[str]) -> str:
 
 
 def _warnings(problem: Problem, trials: Sequence[_Trial]) -> Iterator[str]:
-    if not problem.recipe.is_random:
+    if problem.working.data and not problem.recipe.is_random:
         yield f"Problem '{problem.id}' has fixed data, so every student has the same."
     for question in problem.questions:
         answer, count = Counter(trial.answers[question.id] for trial in trials).most_common(1)[0]

@@ -162,7 +162,7 @@ def _redraw_duplicates(
 
 def _remarks(problem: Problem, warnings: Sequence[Clash], settled: Sequence[Settled], shared: int) -> list[str]:
     remarks = []
-    if not problem.recipe.is_random and len(settled) > 1:
+    if problem.working.data and not problem.recipe.is_random and len(settled) > 1:
         remarks.append(f"Problem '{problem.id}' has fixed data, so every student has the same.")
     if shared:
         remarks.append(f"Problem '{problem.id}' has too few variants: {shared} student(s) share data with a classmate.")

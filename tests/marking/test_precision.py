@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import statistics
 
 import pytest
@@ -281,3 +282,15 @@ def test_the_terms_of_a_sum_may_be_rounded_to_the_asked_decimals():
     problem = """{data: {o: [90, 35, 28, 13]}, decimals: 2,
         define: {e: 'sum(o) * [9, 3, 3, 1] / 16', chi2: sum((o - e)^2 / e)}, ask: [chi2]}"""
     assert verdicts(problem, chi2=f"{0.12 + 0.48 + 0.31 + 0.66:.2f}") == ["correct"]
+
+
+def test_a_keys_fitted_equation_gives_the_fitted_values_where_x_is_a_year(tmp_path):
+    problem = """
+    data: {x: [2011, 2012, 2013, 2014, 2015, 2016, 2017], y: [389.7, 393.1, 396.7, 397.5, 399.5, 401.2, 405.8]}
+    text: '{{ table(x, y) }}'
+    solve: {ols: y ~ x}
+    ask: [b1, b0]
+    """
+    key = grader.solve(write_spec(tmp_path, problem)).as_text()
+    intercept, slope = re.search(r"= [-−]([\d.]+) \+ ([\d.]+) ?x", key.partition("fitted equation is")[2]).groups()
+    assert float(slope) * 2014 - float(intercept) == pytest.approx(2783.5 / 7, abs=0.02)

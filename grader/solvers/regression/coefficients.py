@@ -1,7 +1,7 @@
 """The normal equations and their solution, and the fitted values."""
 
 from grader.formula.latex import symbol_for
-from grader.formula.numbers import decimals_for
+from grader.formula.numbers import decimals_for, magnitude
 from grader.formula.tree import Name
 from grader.solvers.regression.columns import design, predictors
 from grader.solvers.regression.model import Model
@@ -28,12 +28,21 @@ def fitted_terms(display: Display, steps: Steps, model: Model) -> str:
     text = ""
     for number in model.numbers:
         value = display.evaluation.value(steps.key(f"b{number}"))
-        size = number_latex(abs(value), decimals_for(value, min(display.decimals, 4)))
+        size = number_latex(
+            abs(value), decimals_for(value, min(display.decimals, 4) + _lever(display, steps, model, number))
+        )
         term = model.written(model.terms[number - 1]) if number else ""
         factor = f"({term})" if " + " in term or " - " in term else term
         between = r" \cdot " if factor[:1].isdigit() else r"\," * (len(factor) > 1)
         text += f" {'-' if value < 0 else '+'} {size}{between}{factor}"
     return text.removeprefix(" +").strip()
+
+
+def _lever(display: Display, steps: Steps, model: Model, number: int) -> int:
+    """The further decimals that a coefficient needs where its column is large: 2.40 × 2014 is 7 from 2.4036 × 2014."""
+    key = steps.key(predictors(model)[number - 1]) if number else ""
+    power = max(map(magnitude, display.evaluation.value(key))) if key in display.working.quantities else 0
+    return power if power > 1 else 0
 
 
 def add(steps: Steps, model: Model, letters: dict[str, str]) -> None:
