@@ -276,8 +276,10 @@ def by_software(step: str, formula: Expr, inputs: Sequence[str]) -> Calculation:
         return at
 
     def calculation(values: Sequence[Bounded], _: Rounding, exact: Evaluation) -> Bounded:
-        # A long column is worked from the unrounded numbers, unless they were typed.
-        direct = [each if name in formula.names else (each[0], 0) for name, each in zip(inputs, values, strict=True)]
+        # A long column is worked from the unrounded numbers. Once one of them was typed, the others may be rounded.
+        named = list(zip(inputs, values, strict=True))
+        is_typed = any(value != as_bounded(exact.value(name))[0] for name, (value, _) in named)
+        direct = [each if is_typed or name in formula.names else (each[0], 0) for name, each in named]
         return _by_trial(function_for(exact), *direct)
 
     return calculation
