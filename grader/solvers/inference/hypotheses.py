@@ -82,21 +82,18 @@ def _row_above(reference: Reference, area: str) -> Sequence[str]:
 def add_test(steps: Steps, reference: Reference, alternative: str) -> None:
     """Adds `p` and `critical` for the statistic `t` or `z`."""
     letter = reference.letter
-    is_two_sided, is_normal = alternative == "two-sided", reference is NORMAL
-    formula = reference.p_value(alternative, letter)
-    if is_normal:  # a normal table is entered with two decimals, and gives four
-        steps.add("z_read", "z", "z", table_decimals=2, silent=True)
-        formula = "2 * tail" if is_two_sided else reference.p_value(alternative, "z_read")
-        steps.add(
-            "tail", reference.smaller_tail("z_read"), r"\Phi(-\left|z\right|)", table_decimals=4, low="0", high="1"
-        )
+    is_two_sided, formula = alternative == "two-sided", reference.p_value(alternative, letter)
+    from_table = []
+    if reference is NORMAL:  # a normal table is entered with two decimals, and gives four
+        area = NORMAL.smaller_tail("round(z, 2)") if is_two_sided else NORMAL.p_value(alternative, "round(z, 2)")
+        from_table = [f"2 * {each}" if is_two_sided else each for each in (area, f"round({area}, 4)")]
     steps.add(
         "p",
         formula,
         "p",
         "The p-value against {alternative}",
         _REASONS[alternative],
-        table_decimals=4 if is_normal and not is_two_sided else None,
+        conventions=from_table,
         low="0",
         high="1",
         p_value=True,
@@ -119,21 +116,20 @@ def add_test(steps: Steps, reference: Reference, alternative: str) -> None:
 
 def add_mistakes(steps: Steps, reference: Reference, alternative: str = "two-sided") -> None:
     letter = reference.letter
-    statistic = "z_read" if reference is NORMAL else "t"
     one_tail = {f"{letter}_crit": reference.quantile.format("level")}
     if alternative == "two-sided":
-        one_tail["p"] = reference.smaller_tail(statistic)
+        one_tail["p"] = reference.smaller_tail(letter)
     else:
         steps.mistake(
             "two tails for one",
             "Both tails were counted. The alternative is one-sided, so only one tail counts.",
-            p=reference.p_value("two-sided", statistic),
+            p=reference.p_value("two-sided", letter),
             critical=reference.quantile.format("tail_end"),
         )
         steps.mistake(
             "wrong tail",
             "This is the other tail. Take the side to which the alternative points.",
-            p=reference.p_value(_OTHER_SIDE[alternative], statistic),
+            p=reference.p_value(_OTHER_SIDE[alternative], letter),
         )
     steps.mistake(
         "one tail for two", "Only one tail was counted. A two-sided test or interval uses both tails.", **one_tail
