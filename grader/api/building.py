@@ -13,7 +13,8 @@ from grader.course.assignment import now
 from grader.course.issuing import issue
 from grader.course.ledger import recording
 from grader.course.roster import take_roster
-from grader.course.seeds import SEED, seed_for
+from grader.course.seeds import SEED, seed_advice, seed_for
+from grader.course.titles import refuse_another_assignment
 from grader.documents.results import Intake
 from grader.errors import GraderError
 from grader.exchange.roster import read_roster
@@ -21,7 +22,7 @@ from grader.exchange.sources import Sources
 from grader.people import Student, sheet_code
 from grader.render.printer import require_pango
 from grader.store.connecting import BACKUP, DATABASE
-from grader.store.records import Fact
+from grader.store.records import Excuse, Fact
 from grader.workers import Progress, Workers, no_progress
 
 MAX_COPIES = 20_000
@@ -46,6 +47,7 @@ def build(
     columns: Mapping[str, str] = {},
     pdf: bool = True,
     reissue: bool = False,
+    retitle: bool = False,
     same_person: Collection[str] = (),
     progress: Progress = no_progress,
     workers: int | None = None,
@@ -53,7 +55,8 @@ def build(
     """Issue data to a roster's students, or to anonymous copies, and write the assignment folder `out`.
 
     On an existing folder it keeps all issued data, and needs no roster. `columns` names a roster's headers.
-    `same_person` holds the ids of students whose names have changed beyond recognition.
+    `same_person` holds the ids of students whose names have changed beyond recognition. `retitle` says that a
+    spec whose title is like another homework's is still this one.
     """
     sources = Sources.at(Path(spec))
     is_new = not (Path(out, DATABASE).is_file() or Path(out, BACKUP).is_file())
@@ -69,7 +72,16 @@ def build(
         Workers(progress, workers) as pool,
     ):
         sources.recall(assignment.sources)
+        is_copy = assignment.folder.is_copy()
+        if not retitle:
+            given: list[object] = ["--roster", roster] if isinstance(roster, str | Path) else []
+            given += ["--copies", copies] if copies else []
+            given += [word for role, heading in columns.items() for word in ("--column", f"{role}={heading}")]
+            given += ["--reissue"] if reissue else []
+            refuse_another_assignment(assignment, sources, is_copy, *given)
         known = assignment.handouts
+        if not known:
+            assignment.notes += seed_advice(sources.spec)
         assignment.notes += notes
         if known:
             _take_edits(assignment, pool)
@@ -82,6 +94,8 @@ def build(
                 take_roster(assignment, students, same_person)
             assignment.store.put(facts)
             issue(assignment, sources, students, pool, reissue)
+            if retitle or not is_copy:
+                assignment.folder.settle()
         printed = publish(assignment, pool, pdf)
         new = len({each.id for each in students} - known.keys())
         return Built(Path(out), len(known) + new, new, printed, assignment.folder.notes)
@@ -103,6 +117,9 @@ def make_up(
         _take_edits(assignment, pool)
         with recording(assignment, f"makeup {found.id}", pool):
             issue(assignment, assignment.sources, [], pool, make_up=[found.id])
+            if assignment.store.get(Excuse, found.id, ""):
+                assignment.store.delete(Excuse, found.id, "")
+                assignment.note(f"{found.id} is no longer excused, so the make-up will count.")
         printed = publish(assignment, pool, pdf)
         if deadline := assignment.layout.spec.deadline:
             extend = assignment.command("extend", found.id, max(now(), deadline.time).date() + timedelta(days=7))

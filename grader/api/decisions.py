@@ -20,7 +20,7 @@ from grader.workers import Workers
 @contextmanager
 def _deciding(folder: StrPath, what: str, student: str | None = None) -> Iterator[OpenAssignment]:
     """What was typed into review.csv before this decision is recorded before it, and so gives way to it."""
-    with open_assignment(folder) as assignment, Workers() as workers:
+    with open_assignment(folder, shows_notes=False) as assignment, Workers() as workers:
         intake = Intake()
         take_edits(assignment, workers, intake)
         if intake.refused:
@@ -59,7 +59,7 @@ def rule(folder: StrPath, question: str, ruling: Literal["void", "full"] | None)
 
 
 def assign(folder: StrPath, item: str, student: str) -> None:
-    """Decide on something held in review.csv: `student` is whose it is, or `accept`, or `ignore`."""
+    """Decide on something held in review.csv: `student` is whose it is, or `accept`, `attempt` or `ignore`."""
     with _deciding(folder, f"assign {item} {student}") as assignment:
         if decisions.is_resemblance(item):
             decisions.dismiss(assignment, item, student, Workers(count=1))

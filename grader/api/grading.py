@@ -14,6 +14,7 @@ from grader.course import decisions
 from grader.course.issuing import issue
 from grader.course.ledger import recording
 from grader.course.results import class_results, warm_up
+from grader.course.titles import refuse_another_assignment
 from grader.documents.results import Grades, Intake
 from grader.errors import GraderError, require_one_of
 from grader.exchange.sources import Sources
@@ -85,6 +86,7 @@ def grade(
 def _regrade(assignment: OpenAssignment, sources: Sources, keep_higher: bool, workers: Workers) -> None:
     before = class_results(assignment, workers) if keep_higher else []
     sources.recall(assignment.sources)
+    refuse_another_assignment(assignment, sources, assignment.folder.is_copy())
     issue(assignment, sources, [], workers)
     if keep_higher:
         decisions.keep_higher(assignment, before, class_results(assignment, workers))

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from grader.api.opening import OpenAssignment
-from grader.course.intake import Recorder
+from grader.course import time_columns
+from grader.course.intake import Batch, Recorder
 from grader.course.ledger import recording
 from grader.course.markers import ReviewReturn
 from grader.documents.results import Intake
@@ -57,11 +58,16 @@ def take_files(
         date_order,
         zone=spec.zone or datetime.now().astimezone().tzinfo,
         need_times=spec.deadline is not None,
+        due=spec.deadline.time if spec.deadline and spec.deadline.penalty else None,
+        time_columns=time_columns.known_columns(assignment) if submissions else {},
         passed_over=_passed_over(assignment, submissions) if submissions else {},
         issued_sheet=lambda code: _issued_sheet(assignment, code),
     )
     names = _question_names(assignment)
-    Recorder(assignment, received, intake).record(read_submissions([path], names, options) for path in submissions)
+    given = [word for role, heading in columns.items() for word in ("--column", f"{role}={heading}")]
+    given += ["--date-order", date_order] if date_order else []
+    batches = (Batch([str(path), *given], read_submissions([path], names, options)) for path in submissions)
+    Recorder(assignment, received, intake).record(batches)
     # After an undo, a file is read again only if it is named or changed.
     for name in (REVIEW, TEMPLATE, NEW_TEMPLATE):
         own = (folder.path / name).resolve()

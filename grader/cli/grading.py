@@ -101,7 +101,7 @@ def override(
 def assign(
     folder: Folder,
     item: Annotated[str, typer.Argument(help="Its item in review.csv, such as S12, or the id as it was typed.")],
-    student: Annotated[str, typer.Argument(help="Whose it is, or accept, or ignore.")],
+    student: Annotated[str, typer.Argument(help="Whose it is, or accept, attempt or ignore.")],
 ) -> None:
     """Decide on a submission that is held for review."""
     grader.assign(folder, item, student)
@@ -216,7 +216,7 @@ def _say_results(grades: "Grades", is_dry: bool) -> None:
         say(f"{counted(len(grades.review), 'item')} for you in {results / 'review.csv'}")
         for item in [each for each in grades.review if each.kind == "submission"][:_LISTED]:
             say(f"  {item.item} {item.reason.removesuffix(item.advice).strip()}")
-            if item.item.startswith("F") and not is_dry:
+            if item.item.startswith("F") and not is_dry and "`grader " not in item.reason:
                 accept, ignore = (command("assign", grades.folder, item.item, word) for word in ("accept", "ignore"))
                 say(f"    Decide with {accept} or {ignore}")
     say(

@@ -33,6 +33,7 @@ def build(
     column: Columns = None,
     no_pdf: NoPdf = False,
     reissue: Annotated[bool, typer.Option("--reissue", help="Draw anew for problems whose data changed.")] = False,
+    retitle: Annotated[bool, typer.Option("--retitle", help="It is the same homework under a new title.")] = False,
     same_person: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="This student has only changed their name. Repeatable.")
     ] = None,
@@ -47,6 +48,7 @@ def build(
             columns=column_names(column),
             pdf=not no_pdf,
             reissue=reissue,
+            retitle=retitle,
             same_person=same_person or (),
             progress=progress,
         )

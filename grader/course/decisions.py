@@ -69,6 +69,7 @@ def entries_called(received: Sequence[Received], item: str) -> list[Received]:
     wanted = identifier_key(item)
     numbered = [each for each in received if f"s{each.number}" == wanted]
     whole = [each for each in received if each.group and f"f{each.group}" == wanted]
+    whole = [each for each in whole if each.state != "replaced"] or whole  # some of its rows may have been mended
     claimed = [each for each in received if each.state == "held" and wanted in _claimed(each)]
     # A student's id may look like an item, so S12 as review.csv writes it comes first.
     found = (numbered if item.strip().startswith("S") else []) or whole or claimed or numbered
@@ -83,10 +84,12 @@ def _claimed(entry: Received) -> set[str]:
 
 
 def decided(assignment: Assignment, entries: Sequence[Received], decision: str, author: str) -> list[Received]:
-    """The entries as this decision leaves them. It is a student, `accept` or `ignore`."""
+    """The entries as this decision leaves them. It is a student, `accept`, `attempt` or `ignore`."""
     word = decision.strip().casefold()
     if word == "ignore":
         return [replace(each, state="ignored", decided_by=author) for each in entries]
+    if word == "attempt":  # they count beside the rows that they would have corrected
+        return decided(assignment, [replace(each, corrects=()) for each in entries], "accept", author)
     if word != "accept" and len({each.student for each in entries}) > 1:
         raise GraderError("These rows are of several students. Write accept or ignore.")
     found = []
@@ -106,6 +109,10 @@ def _counted(assignment: Assignment, entry: Received, student: str | None, autho
     student = student or entry.student
     if not student:
         raise GraderError(f"It is not known whose {entry.source} is. Give the student's id, or ignore.")
+    if entry.state == "replaced" and entry.answers and not any(entry.answers.values()):
+        raise GraderError(
+            f"S{entry.number} needs no decision any more: a later file has the answers that it would drop."
+        )
     handout, work = assignment.handout(student), assignment.received(student)
     is_typed_in = entry.kind == "unread" and any(each.kind == "table" and each.state == "counted" for each in work)
     if not entry.answers and not is_typed_in:

@@ -1,12 +1,14 @@
 """Recording what was handed in, file by file, by who vouches for it: the instructor, a form or only a student."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
+from grader.course import time_columns
 from grader.course.assignment import Assignment, now
+from grader.course.cells import filled
 from grader.course.entries import Entries
 from grader.course.forms import FormReading
 from grader.course.matching import SubmissionMatcher
@@ -17,8 +19,9 @@ from grader.documents.results import Intake
 from grader.exchange.identity import Identity
 from grader.exchange.matching import Match
 from grader.exchange.submissions import Item, Origin, Skipped, Submission, Unusable
+from grader.exchange.submissions.times import are_clock_times
 from grader.marking.typed import is_blank
-from grader.store.records import Answers, Received
+from grader.store.records import Answers, Excuse, Extension, Received
 
 _NO_TIME = "it has no time, although other rows of its table do. Accepting it counts it as on time"
 
@@ -46,6 +49,14 @@ def record_direct(assignment: Assignment, student: str, cells: Answers) -> None:
         entries.save()
 
 
+@dataclass(frozen=True)
+class Batch:
+    """What one name on the command line stands for."""
+
+    arguments: Sequence[str]  # that would read it again
+    items: Iterable[Item]
+
+
 class Recorder:
     """`received` is the time of submissions that carry none."""
 
@@ -54,8 +65,8 @@ class Recorder:
         self._entries = Entries(assignment)
         self._matcher = SubmissionMatcher(assignment, self._entries)
 
-    def record(self, batches: Iterable[Iterable[Item]]) -> None:
-        """A batch is what one name on the command line stands for."""
+    def record(self, batches: Iterable[Batch]) -> None:
+        first = self._entries.next_number
         for entry in list(self._entries.by_number.values()):  # the roster may have grown since these came
             is_waiting = entry.state == "held" and not (entry.student or entry.group or entry.decided_by)
             if is_waiting and (found := self._matcher.identified(entry)).student:
@@ -65,35 +76,48 @@ class Recorder:
         for batch in batches:
             _ = self._assignment.handouts  # quicker read at once than one by one
             self._matcher.next_batch()
-            for origin, items in groupby(batch, lambda item: item.origin):
-                self._record_file(origin, list(items))
+            for origin, items in groupby(batch.items, lambda item: item.origin):
+                self._record_file(origin, list(items), batch.arguments)
+        added = [self._entries.by_number[number] for number in range(first, self._entries.next_number)]
+        self._intake.held += sum(each.state == "held" for each in added)
+        self._note_work_of_the_excused(added)
         self._entries.save()
 
-    def _record_file(self, origin: Origin, items: Sequence[Item]) -> None:
+    def _record_file(self, origin: Origin, items: Sequence[Item], arguments: Sequence[str]) -> None:
         recorder, intake = FileRecorder(self._assignment, self._entries, self._matcher), self._intake
         submissions = [item.empty_row if isinstance(item, Skipped) else item for item in items]
         rows = [self._as_row(each, origin) for each in submissions if isinstance(each, Submission)]
-        unusable = [item for item in items if isinstance(item, Unusable)]
+        unusable = [item for item in items if isinstance(item, Unusable) and not self._is_answered(item)]
         intake.skipped += [
             f"{item.source}: {item.reason}" for item in items if isinstance(item, Skipped) and not item.empty_row
         ]
         intake.skipped += [f"{row.source}: no answers" for row in rows if not any(row.answers.values())]
         table, versions = 0, set[int]()
+        heading = next((each.time_heading for each in submissions if isinstance(each, Submission) and each.stamp), "")
         if rows and self._is_students_own(origin, rows):
             self._record_own(recorder, origin, rows)
         elif rows:
             table, versions = self._record_listed(recorder, origin, rows, unusable)
+            if heading:
+                time_columns.remember(self._assignment, origin.path, heading)
         readable = {each.file_digest for each in submissions if isinstance(each, Submission)}
         self._retire_outdated(recorder, origin, readable | {row.digest for row in rows}, versions, unusable)
         for item in unusable:
-            self._record_unusable(recorder, item, table)
-        recorder.hold_if_surprising({self._matcher.row_key(row.identity) for row in rows})
+            self._record_unusable(recorder, item, table, arguments)
+        recorder.hold_if_surprising(rows)
         counted = [each for each in recorder.added if each.state == "counted"]
         intake.recorded += len(counted)
         intake.corrected += sum(bool(each.corrects) for each in counted)
-        intake.held += sum(each.state == "held" for each in recorder.added)
         intake.repeated += recorder.repeated
         self._note_answers_without_effect(counted)
+        self._note_lateness(heading, counted)
+
+    def _is_answered(self, item: Unusable) -> bool:
+        """`received` says when rows came, whatever dates stand beside them. It makes no recorded row later, though."""
+        deadline = self._assignment.layout.spec.deadline
+        if not (item.time_heading and self._received and deadline):
+            return False
+        return self._received <= deadline.time or item.digest not in self._entries.by_digest
 
     def _entry(self, item: Submission | Unusable) -> Received:
         return Received(
@@ -184,6 +208,8 @@ class Recorder:
             form = FormReading(recorder, list(map(joined, groups)), origin.path)
             form.record()
             number, versions = form.number, form.tables
+        elif not any(item.is_whole_file for item in unusable):
+            versions = self._take_back_times(recorder, stated, origin.path)
         if stated:
             unreadable = {key(item.identity) for item in unusable} | {student for student, _ in events}
             is_time_missing = events and deadline and deadline.penalty and not self._received
@@ -193,6 +219,27 @@ class Recorder:
             entries = [each for each in self._entries.by_number.values() if each.table == table.number]
             self._move_earlier(entries if not recorder.added else [], is_table=True)
         return number, versions
+
+    def _take_back_times(self, recorder: FileRecorder, rows: Mapping[str, Sequence[Received]], path: str) -> set[int]:
+        """A table that has lost its column of dates replaces the version with it. A form's timestamps stay facts."""
+        key, entries = self._matcher.row_key, self._entries.by_number.values()
+        dated = [each for each in entries if each.kind == "form" and each.path == path and each.state != "replaced"]
+        listed = [each for each in dated if key(each.identity) in rows]
+        kept = [
+            each
+            for each in listed
+            if filled(each.answers).items() & filled(joined(rows[key(each.identity)]).answers).items()
+        ]
+        if 2 * len(kept) <= len(dated):
+            return set()
+        if not time_columns.gave_times(self._assignment, path) and are_clock_times([each.stamp for each in dated]):
+            return set()
+        time_columns.forget(self._assignment, path)
+        recorder.retire(each for each in listed if each.state != "ignored")
+        self._assignment.note(
+            f"{listed[0].source.rpartition(', row ')[0]} has lost its dates, so they no longer count."
+        )
+        return {each.table for each in listed}
 
     def _move_earlier(self, known: Sequence[Received], is_table: bool = False) -> None:
         """`received` can only make work earlier: a folder that is graded again also holds what came on time."""
@@ -205,7 +252,7 @@ class Recorder:
             latest = entry.time or (deadline.time if deadline and is_from_photo else None)
             if latest and self._received <= latest:
                 self._entries.update(replace(entry, time=self._received))
-            elif entry is known[-1]:
+            elif entry is known[-1] and not (deadline and self._received <= deadline.time):
                 undo = self._assignment.command("undo", entry.recorded_in)
                 self._assignment.note(
                     f"--received does not make what was already recorded any later. For that, run {undo} and grade "
@@ -236,16 +283,37 @@ class Recorder:
             each for each in outdated if each.state == "held" and not each.answers and each.digest not in still
         )
 
-    def _record_unusable(self, recorder: FileRecorder, item: Unusable, table: int) -> None:
+    def _record_unusable(self, recorder: FileRecorder, item: Unusable, table: int, arguments: Sequence[str]) -> None:
         entry = self._entries.by_digest.get(item.digest)
         if entry and entry.state != "replaced":
             recorder.repeated += 1
             self._move_earlier([entry] if entry.kind == "unread" else [])
         else:
             entry = replace(self._entry(item), kind="unread" if item.is_whole_file else "remark", reason=item.reason)
+            if item.time_heading:
+                yes = self._assignment.command("grade", *arguments, "--column", f"time={item.time_heading}")
+                no = self._assignment.command("assign", f"S{self._entries.next_number}", "ignore")
+                reason = f"{item.reason}. If they do, run {yes}; if not, run {no}"
+                entry = replace(entry, reason=reason, stamp=item.time_heading)
             entry = self._entries.add(self._matcher.identified(replace(entry, table=table)))
         if entry.state == "held":
             self._matcher.concern(entry, [item.identity, *item.about])
+
+    def _note_lateness(self, heading: str, counted: Sequence[Received]) -> None:
+        deadline = self._assignment.layout.spec.deadline
+        if not (heading and deadline):
+            return
+        due = {each.student: each.due for each in self._assignment.store.all(Extension)}
+        timed = [each for each in counted if each.kind == "form" and not each.corrects]
+        if late := {each.student for each in timed if each.time and each.time > due.get(each.student, deadline.time)}:
+            self._assignment.note(f"By the times in the column {heading!r}, {len(late):,} student(s) handed in late.")
+
+    def _note_work_of_the_excused(self, added: Sequence[Received]) -> None:
+        students = {each.student for each in added if each.state == "counted" and any(each.answers.values())}
+        for excuse in self._assignment.store.all(Excuse) if students else ():
+            if not excuse.label and excuse.student in students:
+                undo = self._assignment.command("excuse", excuse.student, "--undo")
+                self._assignment.note(f"{excuse.student} is excused, so their work does not count. To count it: {undo}")
 
     def _note_answers_without_effect(self, counted: Sequence[Received]) -> None:
         if self._assignment.layout.spec.resubmissions != "first":

@@ -94,7 +94,14 @@ class Keys:
         numbers = {
             label: text for label, text in answers.items() if text and as_decimal(key.get(label, "")) is not None
         }
-        own = fitting(numbers, key)
+        return self._best_fit(numbers, fitting(numbers, key))
+
+    def owner(self, answers: Mapping[str, str]) -> str | None:
+        """A student whose key fits most of these numbers, and at least two."""
+        numbers = {label: text for label, text in answers.items() if as_decimal(text) is not None}
+        return self._best_fit(numbers, set())
+
+    def _best_fit(self, numbers: Mapping[str, str], own: set[str]) -> str | None:
         off = {label: value for label in numbers.keys() - own if (value := as_decimal(numbers[label])) is not None}
         if len(off) < 2:
             return None

@@ -8,12 +8,24 @@ from decimal import Decimal
 
 from grader.course.assignment import Assignment
 from grader.course.cases import cases
+from grader.course.cells import filled
 from grader.course.results import results_of, score_text
 from grader.documents.results import LogEntry, ScoreChange, StudentResult
 from grader.errors import GraderError
 from grader.people import Student
 from grader.store.database import Store
-from grader.store.records import Change, ChangeKind, Effect, Issue, IssuedProblem, IssuedVariant, Override, SpecFile
+from grader.store.records import (
+    Change,
+    ChangeKind,
+    Effect,
+    Issue,
+    IssuedProblem,
+    IssuedVariant,
+    Override,
+    Received,
+    SpecFile,
+    TableCopy,
+)
 from grader.workers import Workers
 
 
@@ -84,6 +96,10 @@ def undo(assignment: Assignment, number: int, workers: Workers) -> bool:
     issued = _issued_in(store, [origin.number])
     if issued:
         _refuse_if_built_on(assignment, origin.number, issued)
+    if origin.number in store.undone:
+        _refuse_if_uncorrectable(assignment, origin.number)
+    else:
+        _refuse_if_corrected(assignment, origin.number)
     with recording(assignment, f"undo {change.number}: {change.what}", workers, "undo", change.number):
         store.log_change()
         assignment.forget()
@@ -134,6 +150,40 @@ def _refuse_if_built_on(assignment: Assignment, origin: int, issued: set[str]) -
         ):
             raise GraderError(
                 f"Change {number} rests on change {origin}. Undo that first: {assignment.command('undo', number)}"
+            )
+
+
+def _refuse_if_corrected(assignment: Assignment, origin: int) -> None:
+    """Of a later version of a file only the changes are recorded, so it needs the cells that it left as they were."""
+    entries = assignment.received()
+    own = {each.number: each for each in entries if each.recorded_in == origin and each.state == "counted"}
+    resting = [
+        entry.recorded_in
+        for entry in entries
+        for number in entry.corrects
+        if entry.state == "counted" and number in own and filled(own[number].answers).keys() - entry.answers.keys()
+    ]
+    for number, copy in assignment.store.history(TableCopy) if own else ():
+        rows = (each for each in own.values() if each.table == copy.table and each.kind == "table")
+        if any(filled(each.answers).items() & copy.rows.get(each.student, {}).items() for each in rows):
+            resting.append(number)
+    if (last := max(resting, default=0)) > origin:
+        raise GraderError(
+            f"Change {last} read a later version of what change {origin} recorded, and rests on it. Undo that first: "
+            f"{assignment.command('undo', last)}"
+        )
+
+
+def _refuse_if_uncorrectable(assignment: Assignment, origin: int) -> None:
+    """Corrections come back only after the rows that they correct."""
+    store = assignment.store
+    corrected = {number for each in store.written_by(Received, [origin]) for number in each.corrects[:1]}
+    for entry in store.written_by(Received, store.undone - {origin}) if corrected else ():
+        if entry.number in corrected and entry.recorded_in in store.undone - {origin}:
+            undoer = max(each.number for each in store.all(Change) if each.undoes == entry.recorded_in)
+            raise GraderError(
+                f"Change {origin} corrects change {entry.recorded_in}, which is undone. Restore that first: "
+                f"{assignment.command('undo', undoer)}"
             )
 
 

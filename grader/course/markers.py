@@ -1,8 +1,10 @@
 """Review files that come back. Each row was decided on the state that its file shows, which may be old."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 from grader.course import decisions
 from grader.course.assignment import Assignment
@@ -12,8 +14,9 @@ from grader.documents.results import Intake, as_points
 from grader.errors import GraderError
 from grader.exchange.review_file import ReturnedRow, ReviewRow
 from grader.formula.numbers import Number
+from grader.spec.model import Question
 from grader.store.connecting import TAG
-from grader.store.records import Change, Issue, Override, Received, TakenRow
+from grader.store.records import Change, Issue, Label, Override, Received, TakenRow
 from grader.workers import Workers
 
 _VERSION = re.compile(r"v(\w+)-(\d+)")
@@ -22,6 +25,16 @@ _BASIS = re.compile(r"a[0-9a-f]{6}-k[0-9a-f]{6}")
 
 def review_version(assignment: Assignment) -> str:
     return f"v{assignment.store.memo(TAG)}-{assignment.store.highest(Change, 'number')}"
+
+
+def _decision_on(entry: Received) -> tuple[str, str]:
+    return f"S{entry.number}", "ignore" if entry.state == "ignored" else entry.student
+
+
+def _holds_most(given: Mapping[str, str], earlier: Mapping[str, str]) -> bool:
+    """Most of the earlier rows are still filled in, and at least half are as they were."""
+    still, same = len(given.keys() & earlier.keys()), len(given.items() & earlier.items())
+    return not earlier or (2 * still > len(earlier) and 2 * same >= len(earlier))
 
 
 class ReviewReturn:
@@ -44,6 +57,8 @@ class ReviewReturn:
         # A file that names no version may be of any age, unless it was filled in where it lies.
         unknown = self._store.change - 1 if self._is_shared else 0
         oldest = min((int(each[2]) for each in versions if each[1] == tag), default=unknown)
+        if not self._is_shared:
+            self._author = self._marker(rows, oldest)
         for row in rows:
             version = _VERSION.fullmatch(row.cells.version)
             try:
@@ -52,6 +67,45 @@ class ReviewReturn:
                 self._apply(row, int(version[2]) if version else oldest)
             except GraderError as error:
                 self._intake.refused.append(f"{row.place}: {error}")
+
+    def _marker(self, rows: Sequence[ReturnedRow], seen: int) -> str:
+        """Two markers' files may be saved at one path. A file is a revision only of one whose rows it still holds."""
+        given = dict(filter(None, (self._decision_in(row.cells) for row in rows)))
+        earlier = self._decisions_since(seen)
+        names = (self._author if place == 1 else f"{self._author} (copy {place})" for place in count(1))
+        return next(name for name in names if _holds_most(given, earlier.get(name, {})))
+
+    def _decision_in(self, cells: ReviewRow) -> tuple[str, str] | None:
+        """What a row is about, and what it says."""
+        try:
+            if cells.points:
+                student, question = self._assignment.find(cells.student_id).id, self._question(cells.question)
+                label = self._assignment.layout.labels[question.name]
+                return f"{student} {label}", str(decisions.read_points(cells.points, question))
+            if cells.assign_to:
+                entries = decisions.entries_called(list(self._received.values()), cells.item)
+                return _decision_on(decisions.decided(self._assignment, entries, cells.assign_to, self._author)[0])
+        except GraderError:
+            pass  # it is reported when the row is applied
+        return None
+
+    def _decisions_since(self, seen: int) -> dict[str, dict[str, str]]:
+        """By author, in the terms of `_decision_in`."""
+        found = defaultdict[str, dict[str, str]](dict)
+        for change, override in self._store.history(Override):
+            if change > seen:
+                found[override.author][f"{override.student} {override.label}"] = override.points
+        for entry in self._received.values():
+            is_decided = entry.decided_by and entry.group in (0, entry.number)
+            if is_decided and self._store.history(Received, entry.number)[-1][0] > seen:
+                found[entry.decided_by].update([_decision_on(entry)])
+        return found
+
+    def _question(self, text: str) -> Question:
+        """The file may be from before the question was renamed."""
+        layout = self._assignment.layout
+        former = None if text in layout.labels else self._store.get(Label, text)
+        return layout.question(former.label if former and former.label in layout.labels.values() else text)
 
     def _apply(self, row: ReturnedRow, seen: int) -> None:
         """`seen` is the last change that whoever filled it in can have known of."""
@@ -79,7 +133,7 @@ class ReviewReturn:
 
     def _set_points(self, row: ReturnedRow, seen: int, is_repeated: bool) -> bool:
         assignment, cells = self._assignment, row.cells
-        student, question = assignment.find(cells.student_id).id, assignment.layout.question(cells.question)
+        student, question = assignment.find(cells.student_id).id, self._question(cells.question)
         new = decisions.override_for(assignment, student, question, cells.points, cells.comment)
         new = replace(new, author=self._author, seen=seen, basis=self._basis(cells, new.basis))
         history = self._store.history(Override, student, new.label)

@@ -103,6 +103,13 @@ class SubmissionMatcher:
             entry = self._entries.add(entry)
         if not entry.student:
             self.concern(entry, [entry.identity])
+            if owner := self.keys.owner(entry.answers):
+                self._entries.concerns.append(Concern(owner, entry.number))
+                title = self._assignment.handout(owner).student.title
+                assign = self._assignment.command("assign", f"S{entry.number}", owner)
+                entry = replace(
+                    entry, reason=f"{entry.reason} Its answers fit the key of {title}. If it is theirs: {assign}"
+                )
             return self._entries.update(entry)
         counting = replace(entry, state="counted", reason="")
         harm = None if entry.is_proven else self._harm(counting)

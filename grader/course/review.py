@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.course.assignment import Assignment
 from grader.course.cases import doubt_about
+from grader.course.rows import MAY_BE_ATTEMPTS
 from grader.course.scoring import basis
 from grader.digests import digest
 from grader.documents.results import ReviewItem, StudentResult
@@ -46,6 +47,8 @@ def _submissions(
         first = next((each for each in entries if each.answers), entries[0])
         file = first.source.rpartition(", ")[0] or first.source
         advice = "Under assign_to, write accept or ignore for all its rows."
+        if first.reason.startswith(MAY_BE_ATTEMPTS):
+            advice = "Under assign_to, write accept, attempt or ignore for all its rows."
         yield ReviewItem("submission", f"F{group}", f"{file}: {first.reason}. {advice}", advice=advice)
     for entry in received:
         if not entry.group and (doubt := doubt_about(layout, entry, work.get(entry.student, ()))):
@@ -64,6 +67,8 @@ def _advice(entry: Received) -> str:
             "Type its answers into the template, and they take its time. If you typed them before, write accept under "
             "assign_to; if it holds none, write ignore."
         )
+    if entry.kind == "remark" and entry.stamp:
+        return "To say that they do not, you can also write ignore under assign_to."
     if not entry.answers:
         return "Once it is dealt with, write ignore under assign_to."
     if entry.student:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from grader.course.answers import Answer, Sheet, states, submissions_in_order
 from grader.course.cases import Case
+from grader.course.cells import respelled
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
 from grader.documents.results import Mark, as_points
@@ -171,7 +172,7 @@ def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
 
 
 def _as_kept(spec: Spec, found: _Exact, kept: KeptPoints) -> _Exact:
-    if kept.submitted != found.mark.submitted or found.mark.review:
+    if respelled(kept.submitted) != respelled(found.mark.submitted) or found.mark.review:
         return found
     note = spec.say("The points from before the regrade stand, since they give the higher score.")
     return found.changed(exact_points(Number(kept.points), found.most), f"{note} {found.mark.note}".strip())

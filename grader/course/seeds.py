@@ -25,10 +25,22 @@ PUBLISHED = (
     "simple-regression",
 )
 SEED = "seed"  # the fact that holds it
+_FEWEST_DIGITS, _FEWEST_CHARACTERS = 12, 8  # in a seed that nobody will hit upon
 
 
 def private_seed(spec: Spec) -> str:
     return "" if spec.seed in PUBLISHED else spec.seed
+
+
+def seed_advice(spec: Spec) -> list[str]:
+    seed = private_seed(spec)
+    is_guessable = len(seed) < (_FEWEST_DIGITS if seed.isdigit() else _FEWEST_CHARACTERS)
+    if not seed or not (is_guessable or seed.casefold() == spec.title.casefold()):
+        return []
+    return [
+        f"The seed '{seed}' is easy to guess, and with it a student could work out their key. Before you hand out "
+        "these sheets, take `seed` out of the spec and build a new folder: a secret one is then drawn."
+    ]
 
 
 def new_seed() -> str:

@@ -79,7 +79,8 @@ class _Comparison:
         faults += self._removals(old, gone)
         if faults and not reissue:
             path = (self._sources.folder / self._sources.main) if self._sources.folder else self._sources.main
-            again = command("build", path, "--out", self._assignment.name, "--reissue")
+            retitle = ["--retitle"] if old.spec.title != self._spec.title else []
+            again = command("build", path, "--out", self._assignment.name, "--reissue", *retitle)
             remedy = f"Undo the change, or if you mean it, run {again} and hand out the new sheets."
             raise SpecError([Fault(each.place, each.field, f"{each.message}. {remedy}") for each in faults])
         if reissue and not faults:

@@ -1,7 +1,7 @@
 """Entries that would turn mostly right work into mostly wrong work."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.course.cases import Case
 from grader.course.scoring import score
@@ -30,6 +30,16 @@ def harm_of(layout: Layout, handout: Handout, others: Sequence[Received], entry:
         if lost and 2 * len(was_right) > len(was_answered) and 2 * len(right) < len(answered | was_answered):
             return Harm(len(lost & answered), len(lost - answered))
     return None
+
+
+def is_attempt_scored_otherwise(layout: Layout, handout: Handout, others: Sequence[Received], entry: Received) -> bool:
+    """Whether it matters if `entry` corrects the student's other work or comes after it."""
+    outcomes = []
+    for corrects in (entry.corrects, ()):
+        work = [*others, replace(entry, state="counted", corrects=corrects)]
+        marks = score(layout, {}, Case(handout, work)).marks
+        outcomes.append([(mark.points, mark.review and mark.submitted) for mark in marks])
+    return outcomes[0] != outcomes[1]
 
 
 def _tally(marks: Sequence[Mark], verdicts: Collection[str]) -> tuple[set[str], set[str]]:

@@ -47,7 +47,7 @@ def find_roles(header: Sequence[str], columns: Mapping[str, str]) -> Roles:
     """The columns that play each role, best first. `columns` holds the user's own headings."""
     keys = [heading_key(heading) for heading in header]
     named = {
-        role: [keys.index(key)]
+        role: [header.index(text) if text in header else keys.index(key)]
         for role, text in columns.items()
         if role in _HEADINGS and (key := heading_key(text)) in keys
     }

@@ -4,6 +4,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +20,7 @@ BACKUP = "backups/assignment.db"
 FORMAT_1_COPY = "backups/assignment-format-1.db"
 FORMAT_VERSION = 2
 TAG = "tag"  # the memo that tells this assignment's review files from another's
+KEPT_BACKUP = "kept backup"  # the memo that names a backup which was set aside, until the user has been told
 _IRREPLACEABLE = (("submissions", "answers"), ("submissions", "identity"), ("variants", "data"))
 _APPLICATION_ID = int.from_bytes(b"grad")
 
@@ -56,6 +58,8 @@ def open_store(folder: Path, mode: Mode, may_create: bool = False) -> Iterator[S
             if mode == "read":
                 connection.execute("BEGIN")
             store = Store(connection)
+            if mode == "write":
+                _keep_newer_backup(connection, store, folder / BACKUP)
             yield store
             if mode == "write":
                 _back_up(connection, store, folder / BACKUP)
@@ -123,6 +127,24 @@ def _upgrade(connection: sqlite3.Connection, version: int) -> None:
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
     connection.commit()
+
+
+def _keep_newer_backup(connection: sqlite3.Connection, store: Store, path: Path) -> None:
+    """An older store may have been copied over the present one, and the backup then holds the only later changes."""
+    if not path.is_file():
+        return
+    try:
+        with closing(sqlite3.connect(path)) as backup:
+            last = backup.execute("SELECT number, time FROM changes ORDER BY number DESC LIMIT 1").fetchone()
+    except sqlite3.DatabaseError:
+        return  # nothing could be restored from it
+    if last is None or connection.execute("SELECT 1 FROM changes WHERE number = ? AND time = ?", last).fetchone():
+        return
+    kept = next(each for n in count(1) if not (each := path.with_stem(f"{path.stem}-kept-{n}")).exists())
+    store.put([Memo(KEPT_BACKUP, kept.name)])
+    store.commit()
+    path.rename(kept)
+    _copy(connection, path)
 
 
 def _back_up(connection: sqlite3.Connection, store: Store, path: Path) -> None:

@@ -13,11 +13,12 @@ from grader.errors import GraderError
 from grader.files import replacing
 from grader.store.connecting import BACKUP, DATABASE, Mode, open_store, restoring
 from grader.store.database import Store
-from grader.store.records import Written
+from grader.store.records import Memo, Written
 
 TEMPLATE = "responses-template.csv"
 NEW_TEMPLATE = "responses-template-new.csv"
 REVIEW = "results/review.csv"
+_HOME = "home"  # the memo that says where the folder was built
 _FILES_A_COMMIT = 50
 _OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
 
@@ -35,6 +36,18 @@ class Folder:
     @cached_property
     def _written(self) -> dict[str, Written]:
         return {each.path: each for each in self.store.all(Written)}
+
+    def is_copy(self) -> bool:
+        """The folder that it was built as is still there. One that has only been moved is no copy."""
+        original = Path(self.store.memo(_HOME) or self.path) / DATABASE
+        try:
+            return not original.samefile(self.path / DATABASE)
+        except OSError:
+            return False
+
+    def settle(self) -> None:
+        """From now on, this is the original."""
+        self.store.put([Memo(_HOME, str(self.path.resolve()).encode(errors="replace").decode())])
 
     def is_current(self, name: str, inputs: str) -> bool:
         return self.inputs(name) == inputs and (self.path / name).is_file()

@@ -114,7 +114,7 @@ class Received:
     recorded: datetime
     answers: Answers = field(default_factory=dict)  # in a correction, an empty text empties the cell
     time: datetime | None = None  # when it was handed in, where someone vouches for that
-    stamp: str = ""  # the time as the row itself gives it
+    stamp: str = ""  # the time as the row itself gives it; in a remark on a column of dates, its heading
     stated: datetime | None = None  # the likeliest reading of the stamp
     is_marked_late: bool = False
     student: str = ""  # empty until it is known

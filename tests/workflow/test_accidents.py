@@ -75,7 +75,10 @@ def test_a_new_version_of_a_table_replaces_the_old_under_any_name(course, rule):
     course.build(students=4, resubmissions=rule)
     key = course.key
     course.grade({"s1": key["s1"] | {"p.b0": "999"}, "s2": key["s2"], "s3": wrong(3), "s4": {}})
-    course.grade({"s1": key["s1"], "s2": key["s2"] | {"p.b0": ""}, "s3": {}, "s4": wrong(3)}, name="mended.csv")
+    mended = {"s1": key["s1"], "s2": key["s2"] | {"p.b0": ""}, "s3": {}, "s4": wrong(3)}
+    output = course.grade(mended, name="mended.csv")
+    if rule != "latest":
+        run_as_printed(output, "accept")
     assert (scores(course), review(course)) == ([FULL, ("2", "complete"), MISSING, ("0", "complete")], [])
 
 

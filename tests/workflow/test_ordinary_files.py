@@ -8,7 +8,7 @@ import xlsxwriter
 import grader
 from tests.exchange.samples import xlsx
 from tests.support import DATA, run, write_csv, write_spec
-from tests.workflow.conftest import DUE, filled, review, scores
+from tests.workflow.conftest import DUE, filled, review, run_as_printed, scores
 
 FILES = DATA / "files"
 MISSING = ("", "missing")
@@ -70,7 +70,7 @@ def test_an_encoding_that_is_not_read_is_named_as_the_cause(course):
 )
 def test_a_column_of_times_is_known_in_any_language(pair, stamp):
     rows = [["?", "student_id", "1a", "!"], ["2026-01-20 10:00", "100", "3", stamp]]
-    run("grade", pair.out, write_csv(pair.home / "form.csv", rows), "--no-pdf")
+    run_as_printed(run("grade", pair.out, write_csv(pair.home / "form.csv", rows), "--no-pdf"), "time=")
     assert scores(pair)[0] == ("0.5", "complete")
 
 

@@ -26,6 +26,9 @@ class ReadOptions:
     date_order: DateOrder | None = None
     zone: tzinfo | None = None  # of timestamps that name none
     need_times: bool = False  # there is a due date, so a doubtful time must not pass
+    due: datetime | None = None  # where lateness costs
+    # Whether a column holds the times of submission, by a case-folded heading that does not say so itself.
+    time_columns: Mapping[str, bool] = field(default_factory=dict)
     # Why a file is no submission, by its absolute path or by the SHA-256 of its bytes.
     passed_over: Mapping[Path | str, str] = field(default_factory=dict)
     issued_sheet: Callable[[str], bytes | None] = lambda code: None
@@ -55,6 +58,7 @@ class Submission:
     stamp: str = ""  # the row's time as it is written
     stated: datetime | None = None  # its likeliest reading, also where `time` is too doubtful to give
     asked: frozenset[str] = frozenset()  # the questions that the row has a cell for, filled or not
+    time_heading: str = ""  # of the column that the stamp is from
     origin: Origin = field(default_factory=Origin, compare=False)
 
 
@@ -69,6 +73,7 @@ class Unusable:
     late: bool = False
     is_whole_file: bool = False
     about: tuple[Identity, ...] = ()  # further people whose answers it may hold
+    time_heading: str = ""  # it is a column of dates, which may be the times of submission
     origin: Origin = field(default_factory=Origin, compare=False)
 
 

@@ -16,7 +16,16 @@ from grader.exchange.submissions.model import (
     digest_of,
 )
 from grader.exchange.submissions.questions import Questions
-from grader.exchange.submissions.times import DoubtfulTimeError, date_order, likeliest_time, looks_like_time, read_time
+from grader.exchange.submissions.times import (
+    DoubtfulTimeError,
+    are_clock_times,
+    date_order,
+    is_date,
+    likeliest_time,
+    looks_like_time,
+    may_be_late,
+    read_time,
+)
 from grader.exchange.tables import InputTable, Row, heading_key
 from grader.people import SHEET_CODE
 
@@ -101,6 +110,7 @@ class AnswerTable:
         self.understood = {*self.asked, *(index for indices in self.roles.values() for index in indices)}
         if self.asked:
             self.understood -= set(self.roles.get("answer", ()))
+        self.doubtful_times: tuple[int, list[Row]] | None = None  # a column, and the rows that it would make late
         self._find_roles_by_content()
         self.names_students = bool(self.roles.keys() & _WHO)
         # The name of a file that lists its students says nothing about a row that lacks one.
@@ -111,19 +121,47 @@ class AnswerTable:
     def _find_roles_by_content(self) -> None:
         """Columns of addresses and of times show what they are in any language."""
         rows, width = [row.cells for row in self.filled[:_SAMPLE]], len(self.table.header)
-        addresses, times = (
+        addresses, times, dates = (
             [index for index in filled_mostly_with(test, width, rows) if index not in self.understood]
-            for test in (_ADDRESS.fullmatch, looks_like_time)
+            for test in (_ADDRESS.fullmatch, looks_like_time, is_date)
         )
-        self.understood.update(addresses, times)
+        self.understood.update(addresses, times, dates)
         if addresses:
             self.roles.setdefault("email", addresses[:1])
         if times and not any(value(row.cells, self.roles, "time") for row in self.filled):
-            # A form may note when work began, too. It was handed in at the latest of its times.
-            full = next((row for row in rows if all(row[index] for index in times)), rows[0])
-            order = date_order((row[index] for row in rows for index in times), self.options.date_order)
-            moments = {index: likeliest_time(full[index], order, self.options) for index in reversed(times)}
-            self.roles["time"] = [max(moments, key=lambda index: each.timestamp() if (each := moments[index]) else 0)]
+            self._find_times(times)
+
+    def _find_times(self, columns: Sequence[int]) -> None:
+        """Dates may as well say when the instructor typed a row in, so only a form's are taken without asking."""
+        said = {index: self.options.time_columns.get(self.table.header[index].casefold()) for index in columns}
+        stamps = {
+            index: [row.cells[index] for row in self.filled if row.cells[index]]
+            for index in columns
+            if said[index] is not False
+        }
+        clocked = [index for index in stamps if are_clock_times(stamps[index])]
+        candidates = [index for index in stamps if said[index]] or clocked or list(stamps)
+        if not candidates:
+            return
+        # A form may note when work began, too. It was handed in at the latest of its times.
+        full = next((row for row in self.filled if all(row.cells[index] for index in candidates)), self.filled[0])
+        order = date_order((each for index in candidates for each in stamps[index]), self.options.date_order)
+        moments = {index: likeliest_time(full.cells[index], order, self.options) for index in reversed(candidates)}
+        column = max(moments, key=lambda index: each.timestamp() if (each := moments[index]) else 0)
+        doubtful = [index for index in stamps if index not in clocked and not said[index]]
+        if said[column] or (column in clocked and 2 * len(self._late_by(column)) <= len(stamps[column])):
+            self.roles["time"] = [column]
+        else:
+            doubtful.insert(0, column)
+        for index in () if self.upload.is_from_lms else doubtful:
+            if late := self._late_by(index):
+                self.doubtful_times = index, late
+                return
+
+    def _late_by(self, column: int) -> list[Row]:
+        dated = [row for row in self.filled if row.cells[column]]
+        order = date_order((row.cells[column] for row in dated), self.options.date_order)
+        return [row for row in dated if may_be_late(row.cells[column], order, self.options)]
 
     def _identities(self, rows: Iterable[Row]) -> tuple[Identity, ...]:
         return tuple(identity_in(row.cells, self.roles, self.outer) for row in rows)
@@ -136,6 +174,8 @@ class AnswerTable:
             return
         yield from (Skipped(table.place(row), "above the header") for row in table.above)
         yield from self._stray_columns()
+        if self.doubtful_times:
+            yield self._question_about_times(*self.doubtful_times)
         yield from map(self._item, table.rows)
         if not table.rows:
             yield Skipped(table.name, "no rows below the header")
@@ -165,6 +205,18 @@ class AnswerTable:
                 replace(self.outer, file_names=()),
                 about=self._identities(doubtful),
             )
+
+    def _question_about_times(self, column: int, late: Sequence[Row]) -> Unusable:
+        heading = self.table.header[column]
+        remedy = "" if heading else ". If they do, give it the heading Timestamp and grade the file again"
+        return Unusable(
+            f"{self.table.name}, column {repr(heading) if heading else column + 1}",
+            digest_of("times", self.table.name, heading),
+            f"its dates may say when the work was handed in, and some of it is then late{remedy}",
+            replace(self.outer, file_names=()),
+            about=self._identities(late),
+            time_heading=heading,
+        )
 
     def _answers_all(self, row: Row) -> bool:
         return not self.asked or len(dict(self._typed(row))) == self.questions.count
@@ -196,7 +248,9 @@ class AnswerTable:
             asked=asked,
         )
         if stamp:
-            submission = replace(submission, stated=likeliest_time(stamp, self.order, self.options))
+            heading = next(self.table.header[index] for index in self.roles["time"] if row.cells[index] == stamp)
+            stated = likeliest_time(stamp, self.order, self.options)
+            submission = replace(submission, stated=stated, time_heading=heading)
         if all(answer == "-" for _, answer in typed):
             return Skipped(source, "no answers", submission)
         answers: dict[str, str] = {}

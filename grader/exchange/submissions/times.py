@@ -1,7 +1,7 @@
 """Timestamps as forms and spreadsheets write them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
@@ -63,6 +63,27 @@ def looks_like_time(cell: str) -> bool:
     return bool(_YEAR.search(cell.replace(".", "-"))) and bool(
         _YEAR_FIRST.match(cell) or _YEAR_LAST.match(cell) or _ANY_CLOCK.search(cell)
     )
+
+
+def is_date(cell: str) -> bool:
+    """Of any year."""
+    date = _YEAR_FIRST.match(cell) or _YEAR_LAST.match(cell)
+    return bool(date and re.search(r"(?:19|20)\d\d", date[0]) and _CLOCK.fullmatch(cell[date.end() :]))
+
+
+def are_clock_times(stamps: Sequence[str]) -> bool:
+    """Mostly different times of day, as a form records them. A spreadsheet's plain date may come as midnight."""
+    timed = {each for each in stamps if re.search(r"\d:\d\d|\s\d\d?\.\d\d(?:\.\d\d)?$", each)}
+    return 2 * sum(not re.search(r"[T\s]0?0:00(?::00)?$", each) for each in timed) > len(stamps)
+
+
+def may_be_late(stamp: str, order: DateOrder | None, options: ReadOptions) -> bool:
+    """By any reading. One that cannot be read may be."""
+    if options.due is None:
+        return False
+    orders: list[DateOrder] = [order] if order else ["dmy", "mdy"]
+    times = [likeliest_time(stamp, each, options) for each in orders]
+    return any(each is None or each > options.due for each in times)
 
 
 def likeliest_time(stamp: str, order: DateOrder | None, options: ReadOptions) -> datetime | None:
