@@ -18,7 +18,7 @@ from grader.formula.numbers import Number, Undefined, round_to
 from grader.formula.parser import COMPARISONS
 from grader.formula.tree import Call, Expr, Name, Num, Root
 from grader.formula.values import Value
-from grader.marking.constants import FEWEST_DIGITS
+from grader.marking.constants import FEWEST_DIGITS, MOST_TERMS
 from grader.working.evaluation import Evaluation
 from grader.working.graph import Working
 
@@ -27,6 +27,7 @@ Rounder = Callable[[Bounded], Bounded]
 
 NO_VALUE = (ArithmeticError, ValueError, Undefined)
 LARGEST = 1e300  # no answer that can be typed is larger
+_MASSES = {"pbinom": "dbinom", "ppois": "dpois"}
 FLOAT_NOISE = 1e-11  # as a share of a value
 
 
@@ -222,6 +223,18 @@ def by_hand(working: Working, formula: Expr, inputs: Sequence[str], is_within: b
         result = _total(map(rounding.of_step, terms(values, rounding, exact)))
         return rounding.within_step(result) if is_rounded else result
 
+    def summed_masses(values: Sequence[Any], rounding: Rounding, exact: Evaluation) -> Bounded:
+        """P(X ≤ 2) is added up from three terms, or taken from 1 as those above it, and each may be rounded."""
+        area, error = on_anything(values, rounding, exact)
+        last, *parameters = (as_number(operand(values, rounding, exact)[0]) for operand in operands)
+        sides = [range(int(last) + 1), range(int(last) + 1, int(parameters[0]) + 1 if len(parameters) > 1 else 0)]
+        mass = FUNCTIONS[_MASSES[formula.function]].apply
+        masses = ([float(mass(Number(k), *parameters)) for k in side] for side in sides if len(side) <= MOST_TERMS)
+        errors = (sum(rounding.of_step((each, 0.0))[1] for each in side) for side in masses)
+        return area, error + max(errors, default=0.0)
+
+    if formula.function in _MASSES and "column" not in kinds:
+        return summed_masses
     if formula.function == "sum" and kinds == ["column"] and isinstance(formula.arguments[0], Call):
         terms = by_hand(working, formula.arguments[0], inputs)
         return total

@@ -28,6 +28,9 @@ SLIP_FACTOR = 2
 # The ways to fill one formula from earlier answers that are tried. Their number doubles with each answer.
 MOST_COMBINATIONS = 20_000
 
+# A probability of so many counts may be added up by hand, term by term. Beyond that, it is looked up.
+MOST_TERMS = 15
+
 # Routes part on a wrong number. Work is followed that leaves the key's route so often, and more would only help luck.
 MOST_DETOURS = 2
 

@@ -47,7 +47,16 @@ class NumberJudge:
         right = ranges.accepted(question)
         is_right = any(target.holds(answer) for target in right)
         judgement = Judgement.of(question, "correct") if is_right else self._outside(question, answer, earlier, right)
+        if judgement.verdict == "mistake" and self._may_be_honest(answer, right):
+            note = self._say("Right work and a wrong method can both give this value, so a person will look at it.")
+            judgement = Judgement("pending", note=note)
         return replace(judgement, is_close_call=True)
+
+    def _may_be_honest(self, answer: Answer, right: Sequence[Target]) -> bool:
+        """Where too few decimals are asked, no number of digits keeps the two apart."""
+        if isinstance(answer, Bound) or self._variant.carry is None:
+            return False
+        return any(each.is_within_limit and each.reached[0] <= answer.value <= each.reached[1] for each in right)
 
     def _outside(
         self, question: Question, answer: Answer, earlier: EarlierAnswers, right: Sequence[Target]

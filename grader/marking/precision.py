@@ -8,7 +8,7 @@ from grader.formula.numbers import Number, magnitude, round_to, unit
 from grader.marking.candidates import LOOKED_UP, Given
 from grader.marking.constants import FEWEST_DIGITS, LIMIT, MOST_DIGITS, NEAR_LIMITS, SOFTWARE_DIGITS
 from grader.marking.ranges import Precision, Ranges, WrongMethod
-from grader.marking.targets import Target, limit
+from grader.marking.targets import Target
 from grader.spec.model import Question
 from grader.spec.variant import ENOUGH_DIGITS, Variant
 from grader.working.graph import Rank
@@ -16,6 +16,7 @@ from grader.working.graph import Rank
 # A question's id, and a wrong method that cannot be told from its answer.
 Clash = tuple[str, str]
 ROUNDING = "rounding"  # in the place of a method: honest rounding goes past the limit, or turns a choice
+_CARRIED = LOOKED_UP << 500  # above the bits of values that a text shows
 
 
 class Demands:
@@ -65,18 +66,18 @@ def _digits_asked(variant: Variant) -> int:
 
 
 def _is_led_astray_by_answers(ranges: Ranges) -> bool:
-    """Whether an answer that is asked to few decimals takes a later one past the limit, when it is carried on."""
+    """Whether an answer that is asked to few decimals takes a later one out of any range, when it is carried on."""
     variant = ranges.variant
     numbers = [each for each in variant.problem.as_marked if each.kind == "number"]
     for place, question in enumerate(numbers):
-        found, centre = ranges.candidates, variant.answer(question)
+        found = ranges.candidates
         for earlier in numbers[:place]:
             if variant.decimals(earlier) < variant.working_decimals(question) and not variant.is_whole(earlier):
                 digits = round_to(variant.answer(earlier), variant.decimals(earlier))
-                found = found.given(Given(variant.working.origin(earlier.key), digits, LOOKED_UP))
+                found = found.given(Given(variant.working.origin(earlier.key), digits, _CARRIED))
         if found is not ranges.candidates and not question.tolerance:
-            most = limit(centre, variant, question)
-            if any(abs(each.bounded[0] - centre) > most for each in found.of(question.key)):
+            carried = [Number(each.bounded[0]) for each in found.of(question.key) if each.rests_on == _CARRIED]
+            if not all(ranges.widest(question).meets((value, value)) for value in carried):
                 return True
     return False
 

@@ -136,6 +136,11 @@ class Ranges:
     def exact(self, question: Question) -> Target:
         return self.accepted(question)[0]
 
+    def widest(self, question: Question) -> Target:
+        """As far as any range could reach."""
+        centre = self.variant.answer(question)
+        return self._fenced(question, Target.around(centre, Number(LARGEST), self.variant, question))
+
     def _fenced(self, question: Question, target: Target) -> Target:
         """A range stops short of halfway to a wrong method's digits, and at zero if it cannot be negative."""
         low, high, own, nudge = target.low, target.high, target.digits, unit(target.decimals + 2)

@@ -61,8 +61,8 @@ class Request:
         text = self.options.get("level", "0.95")
         is_percent = isinstance(text, str) and text.endswith("%")
         level = self.number("level", f"{str(text)[:-1]}e-2" if is_percent else text)
-        if isinstance(level, Num) and not 0 < level.value < 1:
-            raise SolveError("level", "a confidence level lies between 0 and 1, such as 0.95")
+        if isinstance(level, Num) and not 0.5 <= level.value < 1:
+            raise SolveError("level", "a confidence level lies between 0.5 and 1. For a test at 5%, write 0.95")
         return level
 
 

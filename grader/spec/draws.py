@@ -103,12 +103,15 @@ def size_of(data: Mapping[str, Value]) -> int:
 
 
 def _as_printed(entry: Entry, value: Value) -> Value:
-    """What is printed is what is solved, so a value with endless digits is rounded before anything uses it."""
+    """What is printed is what is solved, so a value with endless digits is rounded before anything uses it.
+
+    One that is only worked out from others, and never printed, stays exact, as it does in a student's calculator.
+    """
     values = tuple(map(bounded, entries(value)))
     is_column = type(value) is tuple
     is_long = not (entry.typed or entry.decimals is not None) and not all(map(_is_short, values))
     is_fraction = not entry.is_random and all(each.denominator <= _SIMPLE_FRACTION for each in values)
-    if is_long and not is_fraction and (is_column or entry.is_drawn or entry.is_printed):
+    if is_long and not is_fraction and (entry.is_drawn or entry.is_printed):
         decimals = _sensible_decimals(values)
         values = tuple(round_to(each, decimals) for each in values)
     return values if is_column else values[0]

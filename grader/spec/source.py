@@ -20,6 +20,7 @@ _REMEDIES = {
     "escape": "A backslash is special inside double quotes. Put LaTeX in 'single quotes', or after | on its own lines.",
     "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indentation.",
     "but got '['": "Inside { } or [ ], put a formula with square brackets in quotes: value: 'residual[1]'.",
+    "but got '?'": "Inside { } or [ ], put text that holds a question mark in quotes.",
     "but got '{'": "Inside { } or [ ], put text that holds braces in quotes.",
 }
 _WORDED = ("title", "course", "instructions", "text", "prompt", "answer", "message", "label")

@@ -7,9 +7,10 @@ from grader.content import Block, Prose
 from grader.formula.labels import label_latex, label_markdown
 from grader.formula.numbers import Undefined, trimmed
 from grader.formula.tree import Name
-from grader.formula.values import MAX_BY_HAND
+from grader.formula.values import MAX_BY_HAND, Value
 from grader.phrases import Phrases
 from grader.spec import text_tables
+from grader.spec.draws import Entry
 from grader.spec.figures import Figure, Figures, computed, given, labelled
 from grader.spec.markdown import pieces
 from grader.spec.model import Problem
@@ -86,7 +87,7 @@ class Wording:
         entry = self._problem.recipe.by_name.get(key)
         if levels := self._problem.working.levels.get(key):
             found = labelled(value, levels, name)
-        elif key in self._problem.working.data and (type(value) is tuple or not entry or entry.is_printed):
+        elif key in self._problem.working.data and (not entry or entry.is_printed or _is_rounded_column(entry, value)):
             found = given(value, name, entry)
         else:
             found = computed(value, name)
@@ -119,3 +120,8 @@ def _in_maths(value: re.Match[str]) -> str:
         return f"({text})"
     is_argument = re.search(r"([_^\]}\ue001]|\\(?!cdot|times|le|ge|ne|approx|pm|sim)[a-zA-Z]+)$", before)
     return f"{{{text}}}" if is_argument else text
+
+
+def _is_rounded_column(entry: Entry, value: Value) -> bool:
+    """One that is worked out, and that the sheet does not print, keeps all its digits."""
+    return type(value) is tuple and (entry.is_drawn or bool(entry.typed) or entry.decimals is not None)

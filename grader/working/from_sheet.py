@@ -43,17 +43,30 @@ def from_sheet(
         low, high = (each if each and each.names <= known else None for each in (step.low, step.high))
         routes = tuple(route for route in step.routes if route.formula.names <= known)
         if not step.is_exact and step.kind == "number":
-            others = (each for each in _from_printed(working, name, printed - {name}) if each != step.formula)
-            routes += tuple(Route(each, is_convention=True) for each in dict.fromkeys(others))
+            formulas = list(dict.fromkeys([step.formula, *_from_printed(working, name, printed - {name})]))
+            direct = next((each for each in formulas[1:] if each.names <= before[name]), None)
+            if direct and name in asked and _is_roundabout(found, name, printed | asked):
+                step = replace(step, formula=direct, why="", derivations=())
+            routes += tuple(Route(each, is_convention=True) for each in formulas if each != step.formula)
         needs = tuple(each for each in step.needs if each.test.names <= before[name])
         found.quantities[name] = replace(step, low=low, high=high, routes=routes, needs=needs)
     # No student can reach the rest, but a model answer may print it.
     found.quantities |= {name: replace(step, routes=()) for name, step in waiting.items()}
     for mistake in working.mistakes:
         worked = (name for name in mistake.formulas if name in before and name not in shown)
-        if formulas := {name: each for name in worked if (each := mistake.formulas[name]).names <= before[name]}:
-            found.mistakes.append(replace(mistake, formulas=formulas))
+        if wrong := {name: each for name in worked if (each := mistake.formulas[name]).names <= before[name]}:
+            found.mistakes.append(replace(mistake, formulas=wrong))
     return found
+
+
+def _is_roundabout(working: Working, name: str, at_hand: set[str]) -> bool:
+    """Whether it takes several steps that nobody asks for, as se does by way of SSE, SST and r where b / t will do."""
+    behind, waiting = set(), [name]
+    while waiting:
+        further = (working.quantities[waiting.pop()].formula.names & working.quantities.keys()) - at_hand - behind
+        behind |= further
+        waiting += further
+    return len(behind) > 2
 
 
 def _next_step(waiting: Collection[Quantity], known: set[str], shown: frozenset[str]) -> Quantity | None:

@@ -292,5 +292,47 @@ def test_a_keys_fitted_equation_gives_the_fitted_values_where_x_is_a_year(tmp_pa
     ask: [b1, b0]
     """
     key = grader.solve(write_spec(tmp_path, problem)).as_text()
-    intercept, slope = re.search(r"= [-−]([\d.]+) \+ ([\d.]+) ?x", key.partition("fitted equation is")[2]).groups()
+    intercept, slope = re.search(r"= - ?([\d.]+) \+ ([\d.]+) ?x", key.partition("fitted equation is")[2]).groups()
     assert float(slope) * 2014 - float(intercept) == pytest.approx(2783.5 / 7, abs=0.02)
+
+
+def test_a_value_that_honest_rounding_and_a_wrong_method_share_goes_to_a_person():
+    """Wilson's lower limit is 0.2395, and a one-tailed critical value gives 0.2402."""
+    problem = {
+        "data": {"n": 16000, "k": 3971},
+        "text": "{{ k }} of {{ n }}",
+        "solve": {"proportion": "k", "trials": "n", "level": "99%"},
+        "ask": ["low"],
+    }
+    assert [verdicts(problem, low=text)[0] for text in ("0.239", "0.240")] == ["correct", "pending"]
+
+
+def test_a_binomial_probability_may_be_added_up_from_rounded_terms():
+    problem = {"data": {"p": 0.37}, "text": "{{ p }}", "ask": [{"id": "area", "value": "pbinom(5, 12, p)"}]}
+    for share in (0.31, 0.37, 0.44, 0.52, 0.58, 0.63):
+        problem["data"]["p"] = share
+        added = sum(round(stats.binom.pmf(k, 12, share), 3) for k in range(6))
+        assert verdicts(problem, area=f"{added:.3f}") == ["correct"]
+
+
+def test_a_column_that_is_worked_out_and_not_printed_stays_exact():
+    x, y = [1, 2, 3, 4, 5], [3.1, 4.9, 8.2, 12.6, 21.3]
+    problem = {"data": {"x": x, "y": y, "ly": "ln(y)"}, "text": "{{ table(x, y) }}", "solve": {"ols": "ly ~ x"}}
+    variant = variant_of(problem | {"ask": ["se_b1"]})
+    expected = stats.linregress(x, [math.log(each) for each in y]).stderr
+    assert float(variant.answer(variant.problem.questions[0])) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize("row", [40, 47, 50])
+def test_a_critical_t_may_come_from_the_row_above_or_the_nearest(row):
+    data = {"n": 48, "xbar": 354.7, "s": 3.1}
+    problem = {"data": data, "text": "{{ n }} {{ xbar }} {{ s }}", "ask": ["t_crit"]}
+    problem["solve"] = {"ttest": "x", "given": list(data), "level": "98%"}
+    assert verdicts(problem, t_crit=f"{stats.t.ppf(0.99, row):.3f}") == ["correct"]
+
+
+def test_a_blank_standard_error_is_worked_from_its_own_row(tmp_path):
+    data = {"n": 15, "x": "round(uniform(2, 20, n), 1)", "y": "round(normal(20 + x / 3, 3), 1)"}
+    problem = {"data": data, "text": "{{ n }} {{ summary(blank=[se_b1]) }}", "solve": {"ols": "y ~ x"}, "ask": ["se_b1"]}
+    (solved,) = grader.solve(write_spec(tmp_path, problem)).as_dict()["problems"]
+    assert [step["name"] for step in solved["steps"]] == ["ols.se_b1"]

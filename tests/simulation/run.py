@@ -139,8 +139,10 @@ class _Sitting:
     def honest(self):
         script = students.worked(self._chance.choice(self._editions), self._chance)
         marks = self._mark(script.typed)
-        lost = [question for question in script.typed if marks[question].credit < 1]
+        waiting = [question for question in script.typed if marks[question].verdict == "pending"]
+        lost = [question for question in script.typed if marks[question].credit < 1 and question not in waiting]
         self._count(HONEST, bool(lost), lost[0] if lost else "", script)
+        self._count("honest: an answer goes to a person", bool(waiting), waiting[0] if waiting else "", script)
 
     def wrong_methods(self):
         mistakes = self._sheet.book.mistakes
@@ -152,10 +154,16 @@ class _Sitting:
         for name in self._chance.choices(list(changes), k=WRONG_PER_VARIANT) if changes else ():
             script = students.worked(self._sheet, self._chance, mistakes[name])
             marks = self._mark(script.typed)
+            # A table may have the same entry for the right and the wrong degrees of freedom.
+            changed = [each for each in changes[name] if not self._is_table_entry(each, script.typed.get(each))]
             # Later questions may earn follow-through marks, but not the one where the method goes wrong.
-            lucky = [each for each in changes[name] if each in script.typed and marks[each].verdict == "correct"]
-            lucky = lucky or [each for each in changes[name][:1] if marks[each].verdict == "follow_through"]
+            lucky = [each for each in changed if each in script.typed and marks[each].verdict == "correct"]
+            lucky = lucky or [each for each in changed[:1] if marks[each].verdict == "follow_through"]
             self._count(WRONG_METHOD, bool(lucky), lucky[0] if lucky else "", script, name)
+
+    def _is_table_entry(self, question, text):
+        is_looked_up = question.endswith(("critical", "_crit"))
+        return is_looked_up and bool(text) and Decimal(text) in (rounded(self._right[question], n) for n in (2, 3))
 
     def near_misses(self):
         before = {}

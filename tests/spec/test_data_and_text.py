@@ -268,4 +268,6 @@ def test_the_printed_matrices_give_the_printed_coefficients(tmp_path):
         rows = re.sub(r"\\(begin|end)\{pmatrix\}", "", steps[name]).split(r"\\")
         return np.array([[eval(as_python(cell).strip()) for cell in row.split("&")] for row in rows])
 
-    assert matrix("ols.inverted") @ matrix("ols.cross") == pytest.approx(matrix("ols.beta"), rel=1e-5)
+    assert matrix("ols.inverted") @ matrix("ols.cross") == pytest.approx(
+        matrix("ols.beta"), rel=5e-4
+    )  # its four digits

@@ -1,5 +1,6 @@
 """The likelihood, its maximum and the fitted values."""
 
+import re
 from collections.abc import Iterator
 
 from grader.content import Block, Equation, Prose, Table
@@ -95,6 +96,7 @@ def _add_mistakes(steps: Steps, model: Model, family: Family) -> None:
     steps.mistake(
         "least squares for maximum likelihood",
         "This is from a straight line fitted by least squares. Tell the software the family, so that it uses the link.",
+        linear=re.sub(r"\bb\d+\b", lambda b: f"beta[{places[b[0]]}]", combination(model, predictors(model))),
         **{b: f"{line}[{place}]" for b, place in places.items()},
     )
     if family.link is scoring.LOGIT:

@@ -66,7 +66,7 @@ def add_critical_value(steps: Steps, reference: Reference, alternative: str = "t
         f"{reference.letter}^*",
         "The critical value for a {level} interval",
         "Read the two-sided critical value from a table, or use software.",
-        conventions=_row_above(reference, "tail_end"),
+        conventions=_table_rows(reference, "tail_end"),
         low="0",
         table_decimals=2,
     )
@@ -74,9 +74,13 @@ def add_critical_value(steps: Steps, reference: Reference, alternative: str = "t
         steps.state("Confidence intervals are two-sided.", name)
 
 
-def _row_above(reference: Reference, area: str) -> Sequence[str]:
-    """Past 30 degrees of freedom a printed table goes in tens, and books say to take the row above."""
-    return [f"qt({area}, if(df > 30, 10 * floor(df / 10), df))"] if reference is STUDENT else []
+def _table_rows(reference: Reference, area: str) -> Sequence[str]:
+    """Past 30 degrees of freedom a printed table goes in tens, or has only 40, 60 and 120.
+
+    Books say to take the row above, or the nearest.
+    """
+    rows = "10 * floor(df / 10)", "10 * round(df / 10)", "if(df >= 120, 120, if(df >= 60, 60, if(df >= 40, 40, 30)))"
+    return [f"qt({area}, if(df > 30, {row}, df))" for row in rows] if reference is STUDENT else []
 
 
 def add_test(steps: Steps, reference: Reference, alternative: str) -> None:
@@ -108,7 +112,7 @@ def add_test(steps: Steps, reference: Reference, alternative: str) -> None:
             rf"{letter}_{{\mathrm{{crit}}}}",
             label,
             "The test is one-sided, so all of its level lies in one tail.",
-            conventions=_row_above(reference, "level"),
+            conventions=_table_rows(reference, "level"),
             low="0",
             table_decimals=2,
         )

@@ -111,13 +111,13 @@ def _add_test(steps: Steps, full: Model, reduced: Model) -> None:
         "f_partial",
         "(ss_extra / df_partial) / mse",
         r"F_{\mathrm{partial}}",
-        "The partial $F$ statistic",
+        "The partial $F$ statistic against the model with {reduced}",
         "Compare the extra sum of squares, per coefficient, with the full model's mean squared error.",
         also=routes,
         low="0",
         needs=inference.IMPERFECT,
     )
-    label = "The p-value of the partial $F$ test"
+    label = "The p-value of the partial $F$ test against the model with {reduced}"
     steps.add("p_partial", "pf_upper(f_partial, df_partial, df)", "p", label, low="0", high="1", p_value=True)
     steps.mistake(
         "reduced model's error",

@@ -20,6 +20,8 @@ def add_weights(steps: Steps, model: Model) -> str:
     if isinstance(model.weights, Name) and len(model.weights.id) == 1:
         letter = model.weights.id
     columns.add_column(steps, model, "w", model.weights, letter)
+    steps.blanks["weights"] = f"${model.written(model.weights)}$"
+    steps.working.conventions.append(steps.say("Use weighted least squares, with the weights {weights}."))
     steps.require("count(w) == count(y)", "the weights and the observations differ in number")
     steps.require("w > 0", "a weight is zero or negative")
     return letter
