@@ -1,7 +1,8 @@
 """Files whose numbers show that they are not this assignment's, or not under the right headings."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from grader.course.cells import as_decimal
 from grader.course.keys import Keys, fitting
@@ -11,6 +12,7 @@ SEVERAL = 3  # students
 _SAMPLE = 60  # students
 _FEWEST_NUMBERS = 8
 _BY_CHANCE = 0.15  # the share of another assignment's numbers that may fit
+_MOSTLY_NEAR, _IN_STEP = 0.9, 0.75  # for unrelated numbers, half of the pairs of students are in step
 
 
 def misfit(keys: Keys, rows: Mapping[str, Answers], is_proven: bool) -> str:
@@ -39,9 +41,22 @@ def misfit(keys: Keys, rows: Mapping[str, Answers], is_proven: bool) -> str:
     strong = sum(2 * len(right[student]) > len(numbers[student]) > 1 for student in sample)
     is_chance = fitted < _BY_CHANCE * total and strong < _BY_CHANCE * len(sample)
     is_one_known = any(label not in missed and fits[label] > 1 for label in personal)
-    if total >= _FEWEST_NUMBERS and is_chance and not is_one_known:
+    if total >= _FEWEST_NUMBERS and is_chance and not is_one_known and _are_foreign(numbers, own, personal):
         return "its numbers fit almost nobody's key. Check that it belongs to this assignment"
     return ""
+
+
+def _are_foreign(numbers: Mapping[str, Answers], keys: Mapping[str, Answers], labels: Sequence[str]) -> bool:
+    """Wrong work on these data lies near each student's key, or rises and falls with it. A filler does not vary."""
+    near, agreeing, pairs = list[bool](), 0, 0
+    for label in labels:
+        found = [(cells[label], keys[student][label]) for student, cells in numbers.items() if label in cells]
+        values = [(as_decimal(typed) or 0, as_decimal(key) or 0) for typed, key in found]
+        near += [2 * abs(typed - key) <= abs(key) for typed, key in values]
+        moves = [(a[0] - b[0]) * (a[1] - b[1]) for a, b in combinations(values, 2) if a[1] != b[1]]
+        agreeing += sum(move >= 0 for move in moves)
+        pairs += len(moves)
+    return sum(near) < _MOSTLY_NEAR * len(near) and agreeing < _IN_STEP * pairs
 
 
 def _numbers(cells: Answers, key: Answers) -> Answers:

@@ -333,6 +333,11 @@ def test_a_critical_t_may_come_from_the_row_above_or_the_nearest(row):
 
 def test_a_blank_standard_error_is_worked_from_its_own_row(tmp_path):
     data = {"n": 15, "x": "round(uniform(2, 20, n), 1)", "y": "round(normal(20 + x / 3, 3), 1)"}
-    problem = {"data": data, "text": "{{ n }} {{ summary(blank=[se_b1]) }}", "solve": {"ols": "y ~ x"}, "ask": ["se_b1"]}
+    problem = {
+        "data": data,
+        "text": "{{ n }} {{ summary(blank=[se_b1]) }}",
+        "solve": {"ols": "y ~ x"},
+        "ask": ["se_b1"],
+    }
     (solved,) = grader.solve(write_spec(tmp_path, problem)).as_dict()["problems"]
     assert [step["name"] for step in solved["steps"]] == ["ols.se_b1"]

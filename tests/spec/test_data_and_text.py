@@ -57,7 +57,7 @@ def test_tables_and_plots_are_blocks_of_their_own():
 
 
 def test_unrounded_draws_are_rounded_before_anything_uses_them():
-    problem = "{data: {m: 'uniform(40, 60)', x: 'normal(m, 5, 8)', y: ln(x), z: 2 * x}, ask: [m]}"
+    problem = "{data: {m: 'uniform(40, 60)', x: 'normal(m, 5, 8)', y: ln(x), z: 2 * x}, text: '{{ y }}', ask: [m]}"
     data = variant_of(problem).data
     assert all(exact_decimals(value, 4) is not None for value in (data["m"], *data["x"], *data["y"]))
     assert data["z"] == tuple(2 * value for value in data["x"])

@@ -63,6 +63,16 @@ def test_the_wrong_weeks_export_is_held_although_nobody_has_handed_in(course, ru
     assert scores(course) == [FULL] * 3 + [MISSING]
 
 
+@pytest.mark.parametrize(
+    "slip", [lambda right, n: right * (1.3 if n % 2 else 0.8), lambda right, n: 3 * right + 7, lambda right, n: 9999]
+)
+def test_a_class_that_gets_everything_wrong_on_its_own_data_is_marked(course, slip):
+    course.build(students=5)
+    rows = enumerate(course.key.items())
+    course.grade({who: {name: f"{slip(float(text), n):.3f}" for name, text in own.items()} for n, (who, own) in rows})
+    assert [item for item in review(course) if item["item"].startswith("F")] == []
+
+
 def test_a_weak_class_and_a_lone_student_are_not_held(course):
     course.build(students=5)
     course.grade({f"s{n}": wrong(n) | {"p.xbar": course.key[f"s{n}"]["p.xbar"]} for n in (1, 2, 3, 4)})
