@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 MAX_WORKERS = 8
 # Starting workers takes about half of this, so shorter work is done here.
 _WORTH_SPREADING_SECONDS = 2
-_BATCH_SECONDS = 0.25
+_BATCH_SECONDS = 0.1
 _TIMED = 4
 
 
@@ -46,11 +46,11 @@ class Workers:
             self._pool.shutdown(kill_workers=True)
             shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def warm_up(self, work: Callable[[Item], object], items: int, seconds_each: float) -> None:
-        """Lets workers load what `work` needs while the caller still prepares the items."""
+    def warm_up(self, load: Callable[[], object], items: int, seconds_each: float) -> None:
+        """If so much work is to come, workers start and `load` what it needs while the caller prepares the items."""
         if self._is_worth_spreading(items, seconds_each):
             for _ in range(self._count or 1):
-                self._pool.submit(_each, work, [])
+                self._pool.submit(load)
 
     def map(
         self,

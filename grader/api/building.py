@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
+from grader.api.printing import prepare_printing
 from grader.api.publishing import publish
 from grader.api.taking_in import take_edits
 from grader.course.assignment import now
@@ -82,6 +83,8 @@ def build(
         known = assignment.handouts
         if not known:
             assignment.notes += seed_advice(sources.spec)
+        if pdf and not known:
+            prepare_printing(sources, copies or len(students), pool)
         assignment.notes += notes
         if known:
             _take_edits(assignment, pool)

@@ -12,6 +12,7 @@ from grader.content import Table
 from grader.documents import class_keys
 from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, printer
+from grader.exchange.sources import Sources
 from grader.render.paragraphs import printable
 from grader.render.pdf.assembly import TypesetPaper
 from grader.render.pdf.document import PdfDocument
@@ -36,6 +37,15 @@ class _Printed(NamedTuple):
     calculations: TypesetPaper
     methods: TypesetPaper | None
     missing_glyphs: set[str]
+
+
+def prepare_printing(sources: Sources, students: int, workers: Workers) -> None:
+    """Workers load the printer while the data are drawn."""
+    workers.warm_up(partial(_load_printer, sources), students, _SECONDS_A_QUESTION * len(sources.spec.questions))
+
+
+def _load_printer(sources: Sources) -> None:
+    printer(sources.spec).prepare()
 
 
 def print_class(

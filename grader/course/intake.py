@@ -138,8 +138,9 @@ class Recorder:
         cells = {name: "" for name in labels if name in item.asked} | {
             key: text for key, text in item.answers.items() if not is_blank(text)
         }
-        entry = self._entry(replace(item, origin=origin))
-        entry = replace(entry, answers={labels[name]: text for name, text in cells.items()})
+        entry = replace(
+            self._entry(item), path=origin.path, answers={labels[name]: text for name, text in cells.items()}
+        )
         if item.stamp:
             return replace(entry, kind="form", stamp=item.stamp, stated=item.stated, time=item.time)
         return entry

@@ -68,7 +68,7 @@ def issue(
         else:
             orders.append(_Order(student, 1, None))
     seconds = _SECONDS_A_PROBLEM * len(spec.problems)
-    workers.warm_up(partial(_settle, sources, seed, {}, False), sum(not each.kept for each in orders), seconds)
+    workers.warm_up(partial(_load, sources), sum(not each.kept for each in orders), seconds)
     pilots = {problem.id: pilot(seed, problem) for problem in spec.problems}
     advice = {key: proofread(each.sample) for key, each in pilots.items()}
     is_edited = bool(handouts) and assignment.layout.sources.version != sources.version
@@ -113,6 +113,10 @@ def _store_spec(store: Store, layout: Layout, seed: str, former_names: Iterable[
     store.put([Fact("spec", layout.sources.main), Fact(SEED, seed)])
     if layout.sources.folder:
         store.put([Memo(SPEC_PATH, str(layout.sources.folder / layout.sources.main))])
+
+
+def _load(sources: Sources) -> None:
+    _ = sources.spec
 
 
 def _settle(

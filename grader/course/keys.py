@@ -94,7 +94,8 @@ class Keys:
         numbers = {
             label: text for label, text in answers.items() if text and as_decimal(key.get(label, "")) is not None
         }
-        return self._best_fit(numbers, fitting(numbers, key))
+        own = fitting(numbers, key)
+        return None if 2 * len(own) > len(numbers) else self._best_fit(numbers, own)
 
     def owner(self, answers: Mapping[str, str]) -> str | None:
         """A student whose key fits most of these numbers, and at least two."""

@@ -43,7 +43,11 @@ def warm_up(assignment: Assignment, workers: Workers) -> None:
     """For a class's first grading, in which everyone is marked."""
     layout = assignment.layout
     if not assignment.store.get(CachedMarks, next(iter(assignment.handouts), "")):
-        workers.warm_up(partial(score, layout, {}), len(assignment.handouts), _SECONDS_A_QUESTION * len(layout.labels))
+        workers.warm_up(partial(_load, layout), len(assignment.handouts), _SECONDS_A_QUESTION * len(layout.labels))
+
+
+def _load(layout: Layout) -> None:
+    _ = layout.questions
 
 
 def results_of(assignment: Assignment, wanted: Sequence[Case], workers: Workers) -> list[StudentResult]:

@@ -123,9 +123,9 @@ class FileRecorder:
         if added[0].table and any(each.table == added[0].table and each.state == "counted" for each in earlier):
             return ""
         by_student = defaultdict[str, Answers](dict)
-        for row in map(self.matcher.identified, rows):
-            if row.student and any(row.answers.values()):
-                by_student[row.student] |= without_blanks(row).answers
+        for row in rows:
+            if any(row.answers.values()) and not (student := self.matcher.row_key(row.identity)).startswith("?"):
+                by_student[student] |= {label: text for label, text in row.answers.items() if text}
         return misfit(self.matcher.keys, by_student, is_proven=any(each.is_proven for each in added))
 
     def ask_if_attempts(self, changes: Sequence[Received]) -> None:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from grader.course.answers import Answer, Sheet, states, submissions_in_order
 from grader.course.cases import Case
@@ -28,8 +29,7 @@ class Scored:
     is_final: bool = True  # otherwise marking met a fault, and may do better next time
 
 
-@dataclass(frozen=True, slots=True)
-class _Exact:
+class _Exact(NamedTuple):
     """A mark with its points before they are rounded for show, so that six sixths make one."""
 
     mark: Mark
@@ -38,7 +38,7 @@ class _Exact:
     is_fault: bool = False
 
     def changed(self, points: Number, note: str, review: str = "") -> "_Exact":
-        return replace(self, mark=replace(self.mark, points=as_points(points), note=note, review=review), points=points)
+        return self._replace(mark=replace(self.mark, points=as_points(points), note=note, review=review), points=points)
 
     def left_out(self, note: str) -> "_Exact":
         return _Exact(replace(self.changed(ZERO, note).mark, max_points=Decimal(0)), ZERO, ZERO)
@@ -68,15 +68,19 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool
             override, kept = case.overrides.get(label), case.kept.get(label)
             override = override if override and override.issue >= issue else None
             has_work = has_work or bool(counting or override)
-            before = _as_kept(spec, each, kept) if kept and kept.issue == issue else each
             marks.append(_decided(spec, each, override, rulings.get(label), label in case.excused))
-            with_kept.append(_decided(spec, before, override, rulings.get(label), label in case.excused))
-    marks = max(marks, with_kept, key=lambda option: sum(each.points for each in option))
-    most = as_points(sum(each.most for each in marks))
+            if case.kept:
+                before = _as_kept(spec, each, kept) if kept and kept.issue == issue else each
+                with_kept.append(_decided(spec, before, override, rulings.get(label), label in case.excused))
+    if with_kept:
+        marks = max(marks, with_kept, key=lambda option: sum(each.points for each in option))
+    most = as_points(sum([each.most for each in marks], ZERO))
     if not has_work or "" in case.excused:
         blank = tuple(replace(each.changed(ZERO, "").mark, verdict="blank") for each in marks)
         return Scored(None, most, blank, is_final)
-    return Scored(as_points(sum(each.points for each in marks)), most, tuple(each.mark for each in marks), is_final)
+    return Scored(
+        as_points(sum([each.points for each in marks], ZERO)), most, tuple(each.mark for each in marks), is_final
+    )
 
 
 def _marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact] | None:
@@ -204,4 +208,4 @@ def _overridden(spec: Spec, found: _Exact, override: Override) -> _Exact:
     if mark.review:  # a person has now read it
         verdict = "correct" if points == found.most else "by_hand"
     decided = found.changed(points, override.comment or spec.say("The points were set by hand."), review)
-    return replace(decided, mark=replace(decided.mark, verdict=verdict, is_overridden=True))
+    return decided._replace(mark=replace(decided.mark, verdict=verdict, is_overridden=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 from grader.content import Block, Prose
@@ -61,16 +61,23 @@ class ProblemWriter:
             working = self._problem.working
             steps = working.steps_for(part.key for part in self._problem.as_marked)
             needed = filter(None, (working.conventions_of.get(step.name) for step in steps))
-            conventions = " ".join(dict.fromkeys([*working.conventions, *needed, *self._on_precision()]))
-            stated = [Prose(self.wording.line(Template(conventions)))] if conventions else []
-            self.text: tuple[Block, ...] = (*self.wording.blocks(self._problem.text), *stated)
+            conventions = " ".join(dict.fromkeys([*working.conventions, *needed]))
+            self._conventions = self.wording.line(Template(conventions)) if conventions else ""
+            self._blocks = self.wording.blocks(self._problem.text)
             self.asked = {question: self._asked(question) for question in layout.asked_in(self._problem)}
         except Undefined as error:
             raise fault(self._problem, f"in its text, {error}.") from None
         shown = self.wording.shown
         self._file_columns = dict(shown.file_columns)  # only what the sheet shows, whatever is worded later
-        if self._file_columns and not shown.is_file_named:
-            self.text += (Prose(self._say("The data are also in the file {file}.", file=shown.mention_file())),)
+        self._unnamed_file = shown.mention_file() if self._file_columns and not shown.is_file_named else ""
+
+    @cached_property
+    def text(self) -> tuple[Block, ...]:
+        """On first use, since the sentence on shortcuts takes every range."""
+        remarks = [" ".join(filter(None, (self._conventions, *self._on_precision())))]
+        if self._unnamed_file:
+            remarks.append(self._say("The data are also in the file {file}.", file=self._unnamed_file))
+        return *self._blocks, *map(Prose, filter(None, remarks))
 
     def _on_precision(self) -> Iterator[str]:
         if carry := self._variant.carry:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
@@ -42,6 +43,12 @@ class Mark:
     value: Number | None = None  # the number that was read
     review: str = ""  # why it awaits a person
     is_overridden: bool = False
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        return Mark, _FIELDS_OF_MARK(self)  # a class's marks come from workers, and the default way is slow
+
+
+_FIELDS_OF_MARK = attrgetter(*Mark.__match_args__)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ _NAME_BYTES = 100
 
 
 @lru_cache(maxsize=4096)  # most cells of a table of marks repeat
+@lru_cache(maxsize=4096)
 def guard(text: str) -> str:
     """Keep a spreadsheet from running `text` as a formula. A signed number stays a number."""
     return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

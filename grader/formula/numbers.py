@@ -16,7 +16,6 @@ _MAX_BITS = int(MAX_DIGITS * math.log2(10))
 _IRRATIONAL_BITS = 180  # a denominator this long comes from an irrational step
 # What is left below this, relative to the operands, is the error of an irrational result.
 _NOISE = mpq(1, 10**55)
-_NUDGE = ONE + _NOISE
 
 
 class Undefined(Exception):
@@ -96,22 +95,23 @@ def unit(decimals: int) -> Number:
     return TEN**-decimals
 
 
-def _whole_part(size: Number, extra: Number) -> Any:
-    if size.denominator.bit_length() >= _IRRATIONAL_BITS:
-        size *= _NUDGE
-    return math.floor(size + extra)
+def _steps_in(value: Number, decimals: int, halves: int) -> Any:
+    """How many units of the last place its size holds, with so many half units added. Whole numbers are quickest."""
+    step = unit(decimals)
+    above, below = abs(value.numerator) * step.denominator, value.denominator * step.numerator
+    if value.denominator.bit_length() >= _IRRATIONAL_BITS:
+        above, below = above * (_NOISE.denominator + 1), below * _NOISE.denominator
+    return (2 * above + halves * below) // (2 * below)
 
 
 def round_to(value: Number, decimals: int) -> Number:
     """Ties go away from zero."""
-    step = unit(decimals)
-    size = _whole_part(abs(value) / step, HALF) * step
+    size = _steps_in(value, decimals, 1) * unit(decimals)
     return -size if value < 0 else size
 
 
 def cut_to(value: Number, decimals: int) -> Number:
-    step = unit(decimals)
-    size = _whole_part(abs(value) / step, ZERO) * step
+    size = _steps_in(value, decimals, 0) * unit(decimals)
     return -size if value < 0 else size
 
 
@@ -152,7 +152,7 @@ def exact_decimals(value: Number, at_most: int) -> int | None:
 
 
 def fixed(value: Number, decimals: int) -> str:
-    whole = _whole_part(abs(value) / unit(decimals), HALF)
+    whole = _steps_in(value, decimals, 1)
     digits = str(whole).rjust(decimals + 1, "0")
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals > 0 else digits
     return f"-{text}" if value < 0 and whole else text
@@ -161,8 +161,8 @@ def fixed(value: Number, decimals: int) -> str:
 def trimmed(value: Number, decimals: int) -> str:
     """Rounded to `decimals`, or shorter where that is exact."""
     text = fixed(value, decimals)
-    is_exact = "." in text and not subtract(round_to(value, decimals), value)
-    return text.rstrip("0").rstrip(".") if is_exact else text
+    is_exact = (value / unit(decimals)).denominator == 1 or not subtract(round_to(value, decimals), value)
+    return text.rstrip("0").rstrip(".") if is_exact and "." in text else text
 
 
 def precise(value: Number) -> str:

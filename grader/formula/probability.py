@@ -17,6 +17,7 @@ from grader.formula.time_limit import check_time
 MAX_FREEDOM = 10**7
 # Floats lose digits to large parameters, and to a level that is nearly 0 or 1.
 _LARGEST_FOR_FLOATS, _LEAST_TAIL_FOR_FLOATS = 5000, 1e-5
+_FEW_DEGREES, _LEAST_TAIL_BY_SUM = frozenset(range(1, 201)), 1e-12  # a smaller tail is lost in the subtraction
 
 # Takes an Arithmetic, a point or a level, and the parameters.
 Law: TypeAlias = Callable[..., Real]
@@ -55,8 +56,22 @@ def dnorm(using: Arithmetic, x: Real, mean: Real = 0, sd: Real = 1) -> Real:
 def pt(using: Arithmetic, t: Real, freedom: Real) -> Real:
     _check_freedom(freedom)
     total = freedom + t * t
-    tail = beta_share(using, freedom / total, t * t / total, freedom / 2, 0.5) / 2
+    tail = _t_tail_by_sum(abs(t), int(freedom)) if using is PRECISE and freedom in _FEW_DEGREES else 0
+    if tail < _LEAST_TAIL_BY_SUM:
+        tail = beta_share(using, freedom / total, t * t / total, freedom / 2, 0.5) / 2
     return tail if t < 0 else 1 - tail
+
+
+def _t_tail_by_sum(t: Real, freedom: int) -> Real:
+    """With whole degrees of freedom the area is a short sum, where sixty digits of a continued fraction are slow."""
+    angle = gmpy2.atan(t / gmpy2.sqrt(freedom))
+    square = freedom / (freedom + t * t)  # of the angle's cosine
+    total, term = 0, gmpy2.sqrt(square) if freedom % 2 else 1
+    for power in range(freedom % 2, freedom - 1, 2):
+        total += term
+        term = term * square * (power + 1) / (power + 2)
+    middle = t / gmpy2.sqrt(freedom + t * t) * total
+    return (1 - (2 * (angle + middle) / gmpy2.const_pi() if freedom % 2 else middle)) / 2
 
 
 def pt_upper(using: Arithmetic, t: Real, freedom: Real) -> Real:

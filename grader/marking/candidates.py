@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, count, islice, product
 from math import prod
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from grader.formula.numbers import unit
 from grader.formula.time_limit import check_time
@@ -38,8 +38,7 @@ class Candidate:
     slack: float = 0.0
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(NamedTuple):
     """A value that work may start from: an earlier answer, or a rounded one in the text."""
 
     step: str

@@ -1,7 +1,6 @@
 """What follows from a student's own earlier answers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from grader.formula.numbers import Number, round_to, unit
@@ -55,7 +54,7 @@ class EarlierAnswers:
             found = found.given(given)
             if entry := self._variant.working.quantities[given.step].entry_of:
                 place = int(entry.place.evaluate(self._variant.evaluation)) - 1
-                found = found.given(replace(given, step=entry.column, place=place, is_covered=False))
+                found = found.given(given._replace(step=entry.column, place=place, is_covered=False))
         self._continued[start] = len(self._answers), found
         return found
 
@@ -70,7 +69,7 @@ class EarlierAnswers:
             return None
         judgement = Judgement.of(question, "follow_through" if slips else "correct", self.citing(slips or used))
         is_doubtful = bool(slips) and question.kind == "number" and not self._shows_work(question, used)
-        return replace(judgement, rests_on=tuple(each.id for each in slips or used), may_be_invented=is_doubtful)
+        return judgement._replace(rests_on=tuple(each.id for each in slips or used), may_be_invented=is_doubtful)
 
     def citing(self, questions: Iterable[Question]) -> str:
         labels = ", ".join(sorted({self._labels.get(each.name, each.id) for each in questions}))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from grader.formula.latex import latex, symbol_for
 from grader.formula.numbers import Number, Undefined
@@ -39,13 +38,13 @@ def judge_formula(
         judgement = numbers.as_mistake(question, method) if method else _wrong(question, formula, trials, say)
         followed = _followed(question, formula, earlier, trials)
         judgement = followed if followed and followed.rank > judgement.rank else judgement
-    judgement = replace(judgement, read_as=_as_read(formula, trials.answer.working))
+    judgement = judgement._replace(read_as=_as_read(formula, trials.answer.working))
     if question.has_variables:
-        return replace(judgement, formula=formula)
+        return judgement._replace(formula=formula)
     # Only an estimator other than the key's is carried forward to later questions.
     if formula.names and not trials.agree(formula, trials.answer.value):
         with suppress(Undefined):
-            return replace(judgement, value=formula.evaluate(trials.variant.evaluation))
+            return judgement._replace(value=formula.evaluate(trials.variant.evaluation))
     return judgement
 
 
@@ -96,7 +95,7 @@ def _followed(question: Question, formula: Expr, earlier: EarlierAnswers, trials
         return None
     shows_work = any(each.verdict in ("correct", "mistake") for each in earlier.formulas.values())
     judgement = Judgement.of(question, "follow_through", earlier.citing(used))
-    return replace(judgement, rests_on=tuple(each.id for each in used), may_be_invented=not shows_work)
+    return judgement._replace(rests_on=tuple(each.id for each in used), may_be_invented=not shows_work)
 
 
 def _for_a_person(constants: list[str], say: Phrases) -> Judgement:

@@ -20,7 +20,7 @@ def judge_interval(
 
     def judged(low: Reading, high: Reading) -> Judgement:
         parts = [
-            replace(numbers.judge(part, reading, earlier), value=reading.value, places=reading.places)
+            numbers.judge(part, reading, earlier)._replace(value=reading.value, places=reading.places)
             for part, reading in zip(question.parts, (low, high), strict=True)
         ]
         return _together(question, parts[0], parts[1], say)

@@ -1,7 +1,6 @@
 """What marking says of one answer."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from grader.formula.numbers import ZERO, Number
 from grader.formula.tree import Expr
@@ -13,8 +12,7 @@ Verdict = Literal[
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(NamedTuple):
     verdict: Verdict
     credit: Number = ZERO
     note: str = ""

@@ -1,7 +1,6 @@
 """The verdict on one number, or on bounds for a p-value."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from grader.formula.numbers import Number, round_to, unit
 from grader.formula.plain import plain, plain_markdown
@@ -50,7 +49,7 @@ class NumberJudge:
         if judgement.verdict == "mistake" and self._may_be_honest(answer, right):
             note = self._say("Right work and a wrong method can both give this value, so a person will look at it.")
             judgement = Judgement("pending", note=note)
-        return replace(judgement, is_close_call=True)
+        return judgement._replace(is_close_call=True)
 
     def _may_be_honest(self, answer: Answer, right: Sequence[Target]) -> bool:
         """Where too few decimals are asked, no number of digits keeps the two apart."""
@@ -137,7 +136,7 @@ class NumberJudge:
         count = self._variant.decimals(question)
         note = self._say("It has fewer than the {count} decimals that were asked for.", count=count)
         credit = min(following.credit, question.credit["imprecise"])
-        return replace(following, verdict="imprecise", credit=credit, note=f"{following.note} {note}")
+        return following._replace(verdict="imprecise", credit=credit, note=f"{following.note} {note}")
 
     def _early_rounding(self, question: Question, answer: Reading, earlier: EarlierAnswers) -> Iterator[Judgement]:
         if self._variant.carry == 0 and not self._may_be_rounded_into(question, answer, earlier):
@@ -200,4 +199,4 @@ class NumberJudge:
         if not self._variant.carry:  # the sheet has no word on precision
             return Judgement.of(question, "correct", note)
         advice = self._say("Keep at least {count} significant digits in your working.", count=self._variant.carry)
-        return replace(Judgement.of(question, "imprecise", f"{note} {advice}"), mistake=EARLY_ROUNDING)
+        return Judgement.of(question, "imprecise", f"{note} {advice}")._replace(mistake=EARLY_ROUNDING)

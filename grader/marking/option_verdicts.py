@@ -1,7 +1,6 @@
 """The verdict on one option, or on several."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from grader.formula.numbers import ZERO, Number
 from grader.formula.plain import plain_markdown
@@ -24,7 +23,7 @@ class OptionJudge:
         if judgement is None:
             note = " ".join([self._say("This is not the right option."), *self._reasons(question, [number])])
             judgement = Judgement.of(question, "wrong", note)
-        return replace(judgement, read_as=question.choices[number - 1])
+        return judgement._replace(read_as=question.choices[number - 1])
 
     def several(self, question: Question, picked: Collection[int], earlier: EarlierAnswers) -> Judgement:
         """The share of the right options that were picked, less the share of the others that were.
@@ -53,7 +52,7 @@ class OptionJudge:
             notes = [say("These are not exactly the right options."), *self._reasons(question, wrongly_picked)]
             judgement = Judgement("wrong", max(earned, question.credit["wrong"]), " ".join(notes))
         read_as = "; ".join(question.choices[number - 1] for number in sorted(picked))
-        return replace(judgement, read_as=read_as or say("none"))
+        return judgement._replace(read_as=read_as or say("none"))
 
     def _accepted(self, choice: Question, number: int, earlier: EarlierAnswers) -> Judgement | None:
         ranges = self._ranges

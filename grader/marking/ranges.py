@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -131,7 +131,7 @@ class Ranges:
         if precision == lenient:
             return target
         other = self.target(question, found, lenient)
-        return replace(target, low=min(target.low, other.low), high=max(target.high, other.high))
+        return target._replace(low=min(target.low, other.low), high=max(target.high, other.high))
 
     def exact(self, question: Question) -> Target:
         return self.accepted(question)[0]
@@ -152,8 +152,8 @@ class Ranges:
             elif halfway < own:
                 low = max(low, min(halfway + nudge, *rightly_rounded))
         if low < 0 <= target.centre and self.variant.working.quantities[question.key].low == Num(ZERO):
-            return replace(target, low=ZERO, high=high, reached=(max(target.reached[0], ZERO), target.reached[1]))
-        return replace(target, low=low, high=high)
+            return target._replace(low=ZERO, high=high, reached=(max(target.reached[0], ZERO), target.reached[1]))
+        return target._replace(low=low, high=high)
 
     def wrong_methods(self, question: Question) -> list[WrongMethod]:
         """The author's own come first, so that their words win where the values are the same."""

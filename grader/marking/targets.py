@@ -1,7 +1,7 @@
 """One value, and the answers that count as it."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from grader.formula.functions import QUANTILES
 from grader.formula.numbers import ZERO, Number, ceil_to, cut_to, exact_decimals, fixed, floor_to, round_to, unit
@@ -36,8 +36,7 @@ def _margin(working: Working, key: str) -> Expr | None:
     return terms[holds.index(True)] if holds.count(True) == 1 else None
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     centre: Number
     spread: Number  # how far rounding along the way can move it
     decimals: int

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 
 from grader.formula.numbers import ZERO, Number, decimals_for, trimmed
 from grader.formula.time_limit import limited
@@ -76,7 +75,7 @@ class Marker:
             note = self._say("This follows from numbers that are far from your data's, so a person will look at it.")
             if question.has_variables:
                 note = self._say("This follows from formulas that are all wrong, so a person will look at it.")
-            judged[question] = replace(judged[question], verdict="pending", credit=ZERO, note=note, rests_on=())
+            judged[question] = judged[question]._replace(verdict="pending", credit=ZERO, note=note, rests_on=())
         return judged
 
     def _shows_work(self, question: Question, judgement: Judgement) -> bool:
@@ -107,18 +106,18 @@ class Marker:
         if bound:
             judgement = self.numbers.judge(question, bound, earlier)
             read_as = f"{_in_full(bound.low)} < p < {_in_full(bound.high)}"
-            return replace(judgement, read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
+            return judgement._replace(read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
         readings = typed.read_answer(text, question.unit, self._variant.problem.names, self._say.decimal_mark == ",")
         if not readings:
             return None
-        centre = self._variant.answer(question)
-        readings.sort(key=lambda reading: abs(reading.value - centre))
+        if len(readings) > 1:
+            readings.sort(key=lambda reading: abs(reading.value - self._variant.answer(question)))
         judged = [(self.numbers.judge(question, reading, earlier), reading) for reading in readings]
         judgement, reading = max(judged, key=lambda pair: pair[0].rank)
         read_as, note = self._say.number(_in_full(reading.value)), judgement.note
         if len(readings) > 1:
             note = f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
-        return replace(judgement, note=note, read_as=read_as, value=reading.value, places=reading.places)
+        return judgement._replace(note=note, read_as=read_as, value=reading.value, places=reading.places)
 
     def _interval(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         say = self._say
@@ -128,7 +127,7 @@ class Marker:
         if not judged:
             return None
         judgement, reading = max(judged, key=lambda pair: pair[0].rank)
-        return replace(judgement, read_as=say.interval(_in_full(reading.low.value), _in_full(reading.high.value)))
+        return judgement._replace(read_as=say.interval(_in_full(reading.low.value), _in_full(reading.high.value)))
 
     def _choice(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         number = typed.read_choice(text, question.choices)

@@ -1,11 +1,13 @@
 """Finding Pango, which WeasyPrint needs, and saying what to do where it is not found."""
 
 import contextlib
+import ctypes.util
 import io
 import os
 import platform
 import sys
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -59,20 +61,38 @@ def _look_in_homebrew() -> None:
 
 def require_pango() -> None:
     """Loading WeasyPrint is slow, and a process that leaves the printing to workers can mostly do without it."""
+    if not _is_found_by_name():
+        load_weasyprint()
+
+
+def _is_found_by_name() -> bool:
+    """Whether the system loads Pango, and all that it needs, by its usual name on Linux."""
     if sys.platform == "linux":
         from cffi import FFI  # type: ignore[import-untyped]  # WeasyPrint's own way to a library
 
         with contextlib.suppress(OSError):
             FFI().dlopen("libpangoft2-1.0.so.0")
-            return
-    load_weasyprint()
+            return True
+    return False
+
+
+@contextlib.contextmanager
+def _without_searching() -> Iterator[None]:
+    """WeasyPrint tries other systems' names first, and Python runs the compiler and the linker to look for each."""
+    search = ctypes.util.find_library
+    if _is_found_by_name():
+        ctypes.util.find_library = lambda name: None
+    try:
+        yield
+    finally:
+        ctypes.util.find_library = search
 
 
 def load_weasyprint() -> None:
     _look_in_homebrew()
     try:
         # Without Pango, WeasyPrint prints a notice of its own as it fails. It also asks for a library that we replace.
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(), _without_searching():
             warnings.filterwarnings("ignore", "HarfBuzz-Subset")
             import weasyprint  # noqa: F401
     except OSError:

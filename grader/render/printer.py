@@ -38,6 +38,11 @@ class Printer:
         self._look = look
 
     @_garbage_collection_put_off()
+    def prepare(self) -> None:
+        """Loads now what the first paper would."""
+        _ = self._upright
+
+    @_garbage_collection_put_off()
     def pdf(self, paper: Paper) -> bytes:
         return self._file(self._upright.paper(paper, with_fields=True))
 

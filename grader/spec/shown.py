@@ -58,7 +58,7 @@ class Shown:
 
     def mention_file(self) -> str:
         self.is_file_named = True
-        return f"`{self.file_name}`"
+        return label_markdown(self.file_name)  # as code, it would need a layout of its own for each student
 
 
 def _for_software(text: str, figure: Figure) -> str:
