@@ -67,7 +67,7 @@ def quiz_variant(layout: Layout, variant: Variant, questions: Sequence[Question]
     solutions = writer.solutions(questions)
 
     def html(blocks: Iterable[Block]) -> Html:
-        made, mention = html_of(blocks, spec), f"<code>{data_file}</code>"
+        made, mention = html_of(blocks, spec), data_file
         if mention not in made.text:
             return made
         table = writer.data_csv() or b""

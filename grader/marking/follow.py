@@ -45,7 +45,9 @@ class EarlierAnswers:
     def _is_covered(self, question: Question, value: Number) -> bool:
         """Whether it is exact, or rounded no more coarsely than the sheet allows for in every question."""
         variant, exact = self._variant, self._variant.answer(question)
-        return bool(value == exact or (variant.carry == 0 and value == round_to(exact, variant.finest_decimals)))
+        # Ranges let a value below the last place keep a digit, which its answer does not.
+        is_allowed_for = variant.carry == 0 and abs(exact) >= unit(variant.finest_decimals)
+        return bool(value == exact or (is_allowed_for and value == round_to(exact, variant.finest_decimals)))
 
     def added_to(self, start: Start) -> Start:
         found: Start

@@ -46,16 +46,23 @@ class NumberJudge:
         right = ranges.accepted(question)
         is_right = any(target.holds(answer) for target in right)
         judgement = Judgement.of(question, "correct") if is_right else self._outside(question, answer, earlier, right)
-        if judgement.verdict == "mistake" and self._may_be_honest(answer, right):
-            note = self._say("Right work and a wrong method can both give this value, so a person will look at it.")
-            judgement = Judgement("pending", note=note)
+        if judgement.verdict == "mistake" and isinstance(answer, Reading):
+            judgement = self._if_honest_too(question, answer, earlier, right) or judgement
         return judgement._replace(is_close_call=True)
 
-    def _may_be_honest(self, answer: Answer, right: Sequence[Target]) -> bool:
-        """Where too few decimals are asked, no number of digits keeps the two apart."""
-        if isinstance(answer, Bound) or self._variant.carry is None:
-            return False
-        return any(each.is_within_limit and each.reached[0] <= answer.value <= each.reached[1] for each in right)
+    def _if_honest_too(
+        self, question: Question, answer: Reading, earlier: EarlierAnswers, right: Sequence[Target]
+    ) -> Judgement | None:
+        """Where too few decimals are asked, no number of digits keeps right work apart from a wrong method."""
+        if self._variant.carry is None or question.tolerance or self._variant.is_whole(question):
+            return None
+        if round_to(answer.value, right[0].decimals) == right[0].digits:
+            return Judgement.of(question, "correct")
+        is_reached = any(each.is_within_limit and each.reached[0] <= answer.value <= each.reached[1] for each in right)
+        if is_reached or any(each.verdict == "correct" for each in self._followed(question, answer, earlier)):
+            note = self._say("Right work and a wrong method can both give this value, so a person will look at it.")
+            return Judgement("pending", note=note)
+        return None
 
     def _outside(
         self, question: Question, answer: Answer, earlier: EarlierAnswers, right: Sequence[Target]

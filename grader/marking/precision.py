@@ -72,8 +72,10 @@ def _is_led_astray_by_answers(ranges: Ranges) -> bool:
     for place, question in enumerate(numbers):
         found = ranges.candidates
         for earlier in numbers[:place]:
-            if variant.decimals(earlier) < variant.working_decimals(question) and not variant.is_whole(earlier):
-                digits = round_to(variant.answer(earlier), variant.decimals(earlier))
+            answer, decimals = variant.answer(earlier), variant.decimals(earlier)
+            digits = round_to(answer, decimals)
+            is_coarse = decimals < variant.working_decimals(question) or 0 < abs(answer) < abs(digits) <= unit(decimals)
+            if is_coarse and not variant.is_whole(earlier):
                 found = found.given(Given(variant.working.origin(earlier.key), digits, _CARRIED))
         if found is not ranges.candidates and not question.tolerance:
             carried = [Number(each.bounded[0]) for each in found.of(question.key) if each.rests_on == _CARRIED]

@@ -10,6 +10,7 @@ from grader.formula.numbers import ZERO, Number, Undefined, round_to, unit
 from grader.formula.tree import Call, Num
 from grader.marking.calculations import FLOAT_NOISE, LARGEST, Rounding, as_number, to_decimals, to_digits
 from grader.marking.candidates import LOOKED_UP, Candidate, Candidates, Given
+from grader.marking.constants import SOFTWARE_DIGITS
 from grader.marking.rounding_bounds import RoundingBounds
 from grader.marking.targets import Target
 from grader.marking.ways import Ways
@@ -126,12 +127,17 @@ class Ranges:
         return [self._fenced(question, self.forgiving(question, found, target, precision)) for found, target in pairs]
 
     def forgiving(self, question: Question, found: Candidate, target: Target, precision: Precision) -> Target:
-        """Rounding to the asked decimals passes as far as the limit: on the key's route, if the sheet asks for more."""
-        lenient = Precision(0, Rank.PRINTED if precision.carry else Rank.SHORTCUT)
-        if precision == lenient:
-            return target
-        other = self.target(question, found, lenient)
-        return target._replace(low=min(target.low, other.low), high=max(target.high, other.high))
+        """Coarser work passes as far as the limit.
+
+        That is rounding to the asked decimals (on the key's route, if the sheet asks for more), and to the sheet's
+        digits on usual routes that those digits cannot be trusted to keep within the limit.
+        """
+        lenient = [Precision(0, Rank.PRINTED if precision.carry else Rank.SHORTCUT)]
+        if precision.routes == Rank.PRINTED and precision.carry < SOFTWARE_DIGITS:
+            lenient.append(Precision(precision.carry, Rank.USUAL))
+        for other in (self.target(question, found, each) for each in lenient if each != precision):
+            target = target._replace(low=min(target.low, other.low), high=max(target.high, other.high))
+        return target
 
     def exact(self, question: Question) -> Target:
         return self.accepted(question)[0]

@@ -341,3 +341,23 @@ def test_a_blank_standard_error_is_worked_from_its_own_row(tmp_path):
     }
     (solved,) = grader.solve(write_spec(tmp_path, problem)).as_dict()["problems"]
     assert [step["name"] for step in solved["steps"]] == ["ols.se_b1"]
+
+
+def test_an_answer_that_rounds_to_the_keys_digits_is_no_wrong_method():
+    """With 15 degrees of freedom p is 0.61467, or 0.61473 from t = 0.297. With 16 it is 0.61479."""
+    x = [-7.8, 17.5, -1.8, -3.8, -9.5, 1.9, -0.2, 0.4, 0.5, -13.2, 6.4, 4.4, 10.3, 7.5, -3.2, -0.3]
+    problem = {"data": {"x": x}, "text": "{{ x }}", "solve": {"ttest": "x", "alternative": "less"}, "ask": ["t", "p"]}
+    assert verdicts(problem, t="0.297", p=f"{stats.t.cdf(0.297, 15):.5f}") == ["correct", "correct"]
+
+
+def test_a_usual_route_is_allowed_for_where_the_keys_own_needs_no_rounding():
+    data = {"x": [1997, 1998, 1999, 2000, 2001], "y": [2254.3, 2229.8, 2208.4, 2194.8, 2175.7]}
+    problem = {"data": data, "text": "{{ table(x, y) }}", "solve": {"ols": "y ~ x", "at": 2002}, "decimals": 4}
+    by_correlation = (1 - 0.99506449**2) * 3730.82 / 3
+    assert verdicts(problem | {"ask": ["mse", "pi_high"]}, mse=f"{by_correlation:.4f}") == ["correct"]
+
+
+def test_an_answer_below_its_last_place_is_carried_on_as_it_was_typed():
+    problem = {"data": {"x": [790, 1390, 2080, 1140, 220]}, "text": "{{ x }}", "solve": {"mle": "x ~ exponential"}}
+    problem |= {"decimals": 3, "ask": ["rate_hat", {"id": "area", "value": "exp(-1350 * rate_hat)"}]}
+    assert verdicts(problem, rate_hat="0.001", area=f"{math.exp(-1.35):.3f}") == ["correct", "correct"]

@@ -154,16 +154,17 @@ class _Sitting:
         for name in self._chance.choices(list(changes), k=WRONG_PER_VARIANT) if changes else ():
             script = students.worked(self._sheet, self._chance, mistakes[name])
             marks = self._mark(script.typed)
-            # A table may have the same entry for the right and the wrong degrees of freedom.
-            changed = [each for each in changes[name] if not self._is_table_entry(each, script.typed.get(each))]
+            changed = [each for each in changes[name] if not self._has_right_digits(each, script.typed.get(each))]
             # Later questions may earn follow-through marks, but not the one where the method goes wrong.
             lucky = [each for each in changed if each in script.typed and marks[each].verdict == "correct"]
             lucky = lucky or [each for each in changed[:1] if marks[each].verdict == "follow_through"]
             self._count(WRONG_METHOD, bool(lucky), lucky[0] if lucky else "", script, name)
 
-    def _is_table_entry(self, question, text):
-        is_looked_up = question.endswith(("critical", "_crit"))
-        return is_looked_up and bool(text) and Decimal(text) in (rounded(self._right[question], n) for n in (2, 3))
+    def _has_right_digits(self, question, text):
+        """Whether the student's rounding has taken a wrong method to the digits of the key or of another convention."""
+        decimals = next(each.decimals for each in self._sheet.questions if each.id == question)
+        right = [rounded(each[question], decimals) for each in (self._right, *self._also_right)]
+        return bool(text) and rounded(Decimal(text), decimals) in right
 
     def near_misses(self):
         before = {}
