@@ -124,9 +124,9 @@ def main():
     for to in ("moodle", "xlsx", "moodle-xml", "canvas-qti"):
         timed(f"`export --to {to}`", [*GRADER, "export", marked, "--to", to, "--out", f"{to}.out"])
     for spec in sorted(PROBLEM_SETS.glob("[0-9]*.yaml")):
-        issue = [*GRADER, "build", spec, "--roster", roster(small), "--out", spec.stem, "--no-pdf"]
-        timed(f"{spec.stem}: `build --no-pdf`", issue, small, 0.25)
-        build_and_grade(spec.stem, spec, small, True, (0.4, None))
+        build = [*GRADER, "build", spec, "--roster", roster(small), "--out"]
+        timed(f"{spec.stem}: `build --no-pdf`", [*build, f"{spec.stem}-bare", "--no-pdf"], small, 0.25)
+        timed(f"{spec.stem}: `build`", [*build, spec.stem], small, 0.4)
 
 
 if __name__ == "__main__":

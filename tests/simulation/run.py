@@ -155,9 +155,10 @@ class _Sitting:
             script = students.worked(self._sheet, self._chance, mistakes[name])
             marks = self._mark(script.typed)
             changed = [each for each in changes[name] if not self._has_right_digits(each, script.typed.get(each))]
+            first = [each for each in changes[name][:1] if each in changed]
             # Later questions may earn follow-through marks, but not the one where the method goes wrong.
             lucky = [each for each in changed if each in script.typed and marks[each].verdict == "correct"]
-            lucky = lucky or [each for each in changed[:1] if marks[each].verdict == "follow_through"]
+            lucky = lucky or [each for each in first if marks[each].verdict == "follow_through"]
             self._count(WRONG_METHOD, bool(lucky), lucky[0] if lucky else "", script, name)
 
     def _has_right_digits(self, question, text):

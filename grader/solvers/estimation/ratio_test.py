@@ -3,11 +3,19 @@
 import re
 
 from grader.formula.tree import Expr
+from grader.solvers.distributions.counts import POISSON
 from grader.solvers.distributions.declaration import Estimate, Fit
+from grader.solvers.distributions.lifetimes import EXPONENTIAL
 from grader.solvers.estimation import search
 from grader.solvers.estimation.method import MethodSteps
 from grader.solvers.large_sample import add_ratio_p_value
 from grader.solvers.steps import SolveError
+
+# By a distribution's log-likelihood: the statistic as textbooks write it, with one logarithm of a ratio.
+_BY_RATIO = {
+    POISSON.loglik: ("2 * (sum_x * ln(rate / null_rate) - n * (rate - null_rate))",),
+    EXPONENTIAL.loglik: ("2 * (n * ln(rate / null_rate) - sum_x * (rate - null_rate))",),
+}
 
 
 def add(steps: MethodSteps) -> None:
@@ -28,6 +36,7 @@ def add(steps: MethodSteps) -> None:
         r"-2 \ln \Lambda",
         "The likelihood-ratio statistic for {hypothesis}",
         "The statistic is twice the log-likelihood that the hypothesis gives up.",
+        also=_BY_RATIO.get(steps.distribution.loglik, ()),
         from_typed=_from_the_mean(steps, meanings),
         low="0",
     )
