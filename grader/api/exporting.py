@@ -97,7 +97,7 @@ def _checked_worksheet(
     worksheet = Worksheet(assignment, source, again) if to in ("moodle", "moodle-zip") and source.content else None
     if not worksheet or not worksheet.numbers:
         return None
-    worksheet.check_assignment()
+    worksheet.check_assignment(is_for_sheets=to == "moodle-zip" and what == "sheets")
     if to == "moodle":
         worksheet.check_fresh()
     elif what == "sheets":
@@ -153,7 +153,7 @@ def _grades(
         exported=worksheet.exported() if worksheet and not overwrite else None,
     )
     if worksheet:
-        worksheet.note_grades(book.written)
+        worksheet.note_grades(book.written, book.present)
     groups = {
         "Held back as incomplete (see review.csv, or use --include-incomplete)": [each.student for each in held],
         "Left out, with nothing submitted": [each.student for each in missing],

@@ -32,19 +32,20 @@ class Worksheet:
         self.numbers = {student.moodle_id for _, student in listed.entries} - {""}
         self._remedy = f"Download this assignment's grading worksheet now, and run {again} with that file's name."
 
-    def check_assignment(self) -> None:
+    def check_assignment(self, is_for_sheets: bool) -> None:
         """Participant numbers differ between assignments, and the downloaded submissions show this one's."""
         name, students = self._download.name, self._assignment.directory.students.values()
         submitted = {each.identity.moodle_id for each in self._assignment.received() if each.state == "counted"} - {""}
         on_roster = {each.moodle_id for each in students} - {""}
-        if submitted and submitted.isdisjoint(self.numbers):
-            cause = f"{name} is from another Moodle assignment than the submissions, which would take nothing of this."
-            if self._download.saved is None:
-                raise GraderError(f"{cause} {self._remedy}")
-            self._assignment.note(cause)
-        elif not submitted and on_roster and on_roster.isdisjoint(self.numbers):
-            self._assignment.note(f"{name} is from another Moodle assignment than the roster. Check which is this one.")
-        self._assignment.note(f"Upload it to the assignment that {name} came from. Any other takes nothing of it.")
+        if submitted and submitted.isdisjoint(self.numbers) and not is_for_sheets:
+            raise GraderError(f"{name} is from another Moodle assignment than the submissions. {self._remedy}")
+        if not submitted and on_roster and on_roster.isdisjoint(self.numbers):
+            self._assignment.note(
+                f"{name} is from another Moodle assignment than the roster. Upload nothing until you have checked "
+                "that it is this assignment's, and not last week's."
+            )
+        else:
+            self._assignment.note(f"Upload it to the assignment that {name} came from. Any other takes nothing of it.")
 
     def check_fresh(self) -> None:
         """An upload dates every record that it touches, and Moodle then skips the rows of any earlier download."""
@@ -55,9 +56,11 @@ class Worksheet:
                 f"{download.name} is from before the sheets were uploaded, so Moodle would update no grade from it. "
                 f"{self._remedy}"
             )
-        if self._store.memo(f"{_GRADES_SENT} {fingerprint}"):
+        last_export = self._store.memo(_GRADES_SENT)
+        if last_export and (download.saved is None or download.saved < float(last_export)):
             self._assignment.note(
-                f"If you uploaded the last export from {download.name}, Moodle skips those students now. {self._remedy}"
+                f"{download.name} is from before the last export. If you uploaded that, Moodle skips its students now. "
+                f"{self._remedy}"
             )
 
     def note_sheets(self) -> None:
@@ -68,8 +71,10 @@ class Worksheet:
         found: dict[str, list[str]] = json.loads(self._store.memo(_EXPORTED) or "{}")
         return found
 
-    def note_grades(self, grades: Mapping[str, str]) -> None:
+    def note_grades(self, grades: Mapping[str, str], present: Mapping[str, str]) -> None:
+        """Once Moodle shows one of our grades, an earlier one there can only have been typed in."""
         exported = self.exported()
-        exported |= {student: sorted({grade, *exported.get(student, ())}) for student, grade in grades.items()}
-        fingerprint = digest(self._download.content)
-        self._store.put([Memo(_EXPORTED, json.dumps(exported)), Memo(f"{_GRADES_SENT} {fingerprint}", "yes")])
+        for student, grade in grades.items():
+            earlier = [present[student]] if student in present else exported.get(student, [])
+            exported[student] = sorted({grade, *earlier})
+        self._store.put([Memo(_EXPORTED, json.dumps(exported)), Memo(_GRADES_SENT, str(time.time()))])

@@ -46,20 +46,22 @@ class NumberJudge:
         right = ranges.accepted(question)
         is_right = any(target.holds(answer) for target in right)
         judgement = Judgement.of(question, "correct") if is_right else self._outside(question, answer, earlier, right)
-        if judgement.verdict == "mistake" and isinstance(answer, Reading):
-            judgement = self._if_honest_too(question, answer, earlier, right) or judgement
+        if judgement.verdict in ("mistake", "wrong") and isinstance(answer, Reading):
+            judgement = self._if_honest_too(question, answer, earlier, right, judgement) or judgement
         return judgement._replace(is_close_call=True)
 
     def _if_honest_too(
-        self, question: Question, answer: Reading, earlier: EarlierAnswers, right: Sequence[Target]
+        self, question: Question, answer: Reading, earlier: EarlierAnswers, right: Sequence[Target], found: Judgement
     ) -> Judgement | None:
         """Where too few decimals are asked, no number of digits keeps right work apart from a wrong method."""
         if self._variant.carry is None or question.tolerance or self._variant.is_whole(question):
             return None
-        if round_to(answer.value, right[0].decimals) == right[0].digits:
+        if found.verdict == "mistake" and round_to(answer.value, right[0].decimals) == right[0].digits:
             return Judgement.of(question, "correct")
         is_reached = any(each.is_within_limit and each.reached[0] <= answer.value <= each.reached[1] for each in right)
-        if is_reached or any(each.verdict == "correct" for each in self._followed(question, answer, earlier)):
+        followed = self._followed(question, answer, earlier, is_forgiving=False)
+        is_followed = any(each.verdict == "correct" for each in followed)
+        if is_reached or (is_followed and self._variant.evaluation.allows(question.key, answer.value)):
             note = self._say("Right work and a wrong method can both give this value, so a person will look at it.")
             return Judgement("pending", note=note)
         return None
@@ -79,7 +81,8 @@ class NumberJudge:
         is_possible = self._variant.evaluation.allows(question.key, answer.value)
         # A wrong method's result or a negative variance is never correct, even if right answers lead there.
         strict = Precision(MOST_DIGITS) if self._variant.carry is None else self._precision
-        if found and (not is_possible or any(self._mistakes(question, answer, strict))):
+        is_fenced_off = bool(right) and self._is_fenced_off(question, answer)
+        if found and (not is_possible or is_fenced_off or any(self._mistakes(question, answer, strict))):
             found = [each for each in found if each.verdict != "correct"]
         found += self._mistakes(question, answer, self._precision)
         if any(target.is_coarse(answer, question.is_p_value) for target in right):
@@ -94,6 +97,12 @@ class NumberJudge:
         else:
             wrong = say("This quantity cannot have that value, so nothing can follow from it.")
         return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
+
+    def _is_fenced_off(self, question: Question, answer: Reading) -> bool:
+        """Within the limit, but nearer to a wrong method's digits than to the key's."""
+        if self._variant.carry is None or question.tolerance or not self._is_within_limit(question, answer.value):
+            return False
+        return not self._ranges.widest(question).holds(answer)
 
     def _near(self, question: Question, answer: Answer, found: Sequence[Candidate]) -> Sequence[Candidate]:
         if isinstance(answer, Bound) or question.tolerance:
@@ -124,7 +133,9 @@ class NumberJudge:
     def _points(self, question: Question, candidates: Candidates) -> list[Candidate]:
         return [each for key in (question.key, *question.also_accept) for each in candidates.of(key) if each.rests_on]
 
-    def _followed(self, question: Question, answer: Answer, earlier: EarlierAnswers) -> Iterator[Judgement]:
+    def _followed(
+        self, question: Question, answer: Answer, earlier: EarlierAnswers, is_forgiving: bool = True
+    ) -> Iterator[Judgement]:
         ranges = self._ranges
         for found in self._near(question, answer, self._points(question, earlier.added_to(ranges.candidates))):
             if judgement := earlier.credit(question, found.rests_on):
@@ -133,7 +144,7 @@ class NumberJudge:
                     target = self._point(question, found, POINT_SHARE)
                 else:
                     target = ranges.target(question, found, self._precision)
-                    target = ranges.forgiving(question, found, target, self._precision)
+                    target = ranges.forgiving(question, found, target, self._precision) if is_forgiving else target
                 if target.holds(answer):
                     yield judgement
                 elif target.is_coarse(answer, question.is_p_value):

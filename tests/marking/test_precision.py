@@ -361,3 +361,10 @@ def test_an_answer_below_its_last_place_is_carried_on_as_it_was_typed():
     problem = {"data": {"x": [790, 1390, 2080, 1140, 220]}, "text": "{{ x }}", "solve": {"mle": "x ~ exponential"}}
     problem |= {"decimals": 3, "ask": ["rate_hat", {"id": "area", "value": "exp(-1350 * rate_hat)"}]}
     assert verdicts(problem, rate_hat="0.001", area=f"{math.exp(-1.35):.3f}") == ["correct", "correct"]
+
+
+def test_the_delta_method_may_start_from_the_estimate_as_it_was_typed():
+    solve = {"mle": "x ~ exponential", "of": {"S": "exp(-rate * 0.92)"}}
+    problem = {"data": {"x": [0.62, 0.65, 0.06, 0.36, 1.02, 0.75]}, "text": "{{ x }}", "solve": solve}
+    typed = {"S_hat": "0.250", "se_S": f"{0.92 * 0.25 * 6 / 3.46 / math.sqrt(6):.3f}"}
+    assert verdicts(problem | {"ask": list(typed)}, **typed) == ["wrong", "follow_through"]

@@ -160,6 +160,7 @@ class _Sitting:
             lucky = [each for each in changed if each in script.typed and marks[each].verdict == "correct"]
             lucky = lucky or [each for each in first if marks[each].verdict == "follow_through"]
             self._count(WRONG_METHOD, bool(lucky), lucky[0] if lucky else "", script, name)
+            self._tally.count("wrong method: goes to a person", any(marks[each].verdict == "pending" for each in first))
 
     def _has_right_digits(self, question, text):
         """Whether the student's rounding has taken a wrong method to the digits of the key or of another convention."""

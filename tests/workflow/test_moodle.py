@@ -93,6 +93,9 @@ def test_grades_arrive_after_the_sheets_and_replace_only_our_own(tmp_path, moodl
     assert moodle.grades == {"s1": "2.00", "s2": "1.50"}
     deliver("--overwrite")
     assert moodle.grades == {"s1": "2.00", "s2": "3.00"}
+    moodle.grades["s1"] = "3.00"  # the appeal is taken back by hand
+    deliver()
+    assert moodle.grades["s1"] == "3.00"
 
 
 def test_the_roster_serves_while_nothing_has_been_uploaded(tmp_path, moodle):

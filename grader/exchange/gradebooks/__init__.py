@@ -24,6 +24,7 @@ class Gradebook:
     written: dict[str, str]  # grades by student id
     unmatched: list[str]  # ids of scored students whom the export lacks or cannot identify
     notes: list[str]
+    present: dict[str, str]  # the grades that the export had already
 
 
 def write_gradebook(
@@ -56,4 +57,6 @@ def write_gradebook(
     transfer = Transfer(listed, entries, scores, title, Decimal(max_score), column, exported)
     content = SYSTEMS[system](transfer)
     found = {entry.student_id for entry in transfer.entries}
-    return Gradebook(content, transfer.written, [key for key in scores if key not in found], transfer.notes)
+    return Gradebook(
+        content, transfer.written, [key for key in scores if key not in found], transfer.notes, transfer.present
+    )

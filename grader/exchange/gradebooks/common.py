@@ -51,6 +51,7 @@ class Transfer:
     notes: list[str] = field(default_factory=list)
     locked: set[str] = field(default_factory=set)
     written: dict[str, str] = field(default_factory=dict)
+    present: dict[str, str] = field(default_factory=dict)  # the grades that the export shows
 
     def choose(self, columns: Sequence[Column]) -> Column | None:
         """The export's column for this assignment, or None where a new one is needed."""
@@ -120,6 +121,8 @@ class Transfer:
             if present.casefold() in _EXCUSED:
                 excused.append(entry)
                 continue
+            if number(present) is not None:
+                self.present[entry.student_id] = str(number(present))
             if number(present) not in (None, grade):
                 if keep_others and not self._may_replace(entry, present, grade):
                     kept.append(entry)

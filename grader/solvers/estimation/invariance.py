@@ -83,9 +83,15 @@ def _add_function(steps: MethodSteps, name: str, formula: Expr) -> None:
             continue
         d = r"\partial " if len(used) > 1 else "d"
         why = "For the delta method, differentiate the function and put in the estimate." if place == 1 else ""
-        steps.add(f"{step}_slope{place}", slope, rf"\frac{{{d}{symbol}}}{{{d}{symbols[steps.key(each)]}}}", why=why)
+        from_estimate = _replaced(slope, formula, steps.formula(f"{step}_hat"))  # as in d/dλ e^(-λt) = -t·Ŝ
+        written = rf"\frac{{{d}{symbol}}}{{{d}{symbols[steps.key(each)]}}}"
+        steps.add(f"{step}_slope{place}", slope, written, why=why, also=[from_estimate] * (from_estimate != slope))
     _add_standard_error(steps, name, used)
     add_interval(steps, step, f"{step}_hat", f"z_crit * {PREFIX}se_{name}", "Wald interval for {function}")
+
+
+def _replaced(formula: Expr, part: Expr, by: Expr) -> Expr:
+    return by if formula == part else formula.rebuilt(lambda child: _replaced(child, part, by))
 
 
 def _add_standard_error(steps: MethodSteps, name: str, used: list[str]) -> None:
