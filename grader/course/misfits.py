@@ -51,7 +51,7 @@ def _are_foreign(numbers: Mapping[str, Answers], keys: Mapping[str, Answers], la
     near, agreeing, pairs = list[bool](), 0, 0
     for label in labels:
         found = [(cells[label], keys[student][label]) for student, cells in numbers.items() if label in cells]
-        values = [(as_decimal(typed) or 0, as_decimal(key) or 0) for typed, key in found]
+        values = [(float(as_decimal(typed) or 0), float(as_decimal(key) or 0)) for typed, key in found]
         near += [2 * abs(typed - key) <= abs(key) for typed, key in values]
         moves = [(a[0] - b[0]) * (a[1] - b[1]) for a, b in combinations(values, 2) if a[1] != b[1]]
         agreeing += sum(move >= 0 for move in moves)

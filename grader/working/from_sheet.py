@@ -61,7 +61,7 @@ def from_sheet(
 
 def _is_roundabout(working: Working, name: str, at_hand: set[str]) -> bool:
     """Whether it takes several steps that nobody asks for, as se does by way of SSE, SST and r where b / t will do."""
-    behind, waiting = set(), [name]
+    behind, waiting = set[str](), [name]
     while waiting:
         further = (working.quantities[waiting.pop()].formula.names & working.quantities.keys()) - at_hand - behind
         behind |= further
