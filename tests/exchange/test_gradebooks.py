@@ -95,6 +95,12 @@ def test_moodles_worksheet_goes_back_without_its_comments(headings):
     assert "out of 10.00 and the assignment out of 20" in gradebook.notes[0]
 
 
+def test_an_unreadable_maximum_never_leaves_scores_unscaled():
+    assert list(csv.reader(lines(export("moodle", WORKSHEET.replace(b",10.00,", b",n/a,", 1)))))[1][1] == "8.75"
+    with pytest.raises(GraderError, match="no maximum grade"):
+        export("moodle", WORKSHEET.replace(b",10.00,", b",n/a,"))
+
+
 def test_a_locked_grade_is_left_alone():
     gradebook = export("moodle", WORKSHEET.replace(b"Yes", b"No", 1))
     assert (list(gradebook.written), gradebook.unmatched) == (["20481209"], [])

@@ -21,17 +21,23 @@ def _worksheet(transfer: Transfer) -> bytes:
         index = table.column(transfer.wanted)
     if index is None:
         raise GraderError(f"{table.name} has no Grade column. Name the one to fill: {'; '.join(table.header)}.")
-    # The maximum is the next column, in any language.
-    maximum = number("".join(transfer.export.entries[0][0].cells[index + 1 : index + 2]))
     if table.column("Scale") is not None:
         raise GraderError(f"{table.name}: the assignment is graded on a scale. Set it to points and download again.")
+    # The maximum is the next column, in any language.
+    beside = table.column("Maximum grade") or index + 1
+    maxima = (number("".join(row.cells[beside : beside + 1])) for row, _ in transfer.export.entries)
+    maximum = next((each for each in maxima if each is not None), None)
+    if maximum is None:
+        raise GraderError(f"{table.name} has no maximum grade that can be read. Download it again.")
     if (changeable := table.column("Grade can be changed")) is not None:
         locked = [entry for entry in transfer.entries if entry.row.cells[changeable].casefold() == "no"]
         transfer.note_about(locked, "Locked in Moodle, and left so")
         transfer.locked = {entry.student_id for entry in locked}
     # In any language, "Last modified (grade)" is the last heading with brackets.
-    modified = max((place for place, heading in enumerate(table.header) if _BRACKET.search(heading)), default=0)
-    if modified <= index:
+    bracketed = [place for place, heading in enumerate(table.header) if place > index and _BRACKET.search(heading)]
+    modified = table.column("Last modified (grade)")
+    modified = max(bracketed, default=None) if modified is None else modified
+    if modified is None:
         raise GraderError(f"{table.name} lacks “Last modified (grade)”, which Moodle needs. Download it again.")
     grades = transfer.grades(Column("Grade", "Grade", index, maximum), keep_others=True)
     identifier = transfer.export.roles["moodle_id"][0]
