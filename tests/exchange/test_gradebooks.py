@@ -96,9 +96,9 @@ def test_moodles_worksheet_goes_back_without_its_comments(headings):
 
 
 def test_an_unreadable_maximum_never_leaves_scores_unscaled():
-    assert list(csv.reader(lines(export("moodle", WORKSHEET.replace(b",10.00,", b",n/a,", 1)))))[1][1] == "8.75"
+    assert list(csv.reader(lines(export("moodle", WORKSHEET.replace(b",10.00,Yes", b",n/a,Yes", 1)))))[1][1] == "8.75"
     with pytest.raises(GraderError, match="no maximum grade"):
-        export("moodle", WORKSHEET.replace(b",10.00,", b",n/a,"))
+        export("moodle", WORKSHEET.replace(b",10.00,Yes", b",n/a,Yes"))
 
 
 def test_a_locked_grade_is_left_alone():
