@@ -136,12 +136,12 @@ def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]
 
 def _begin(parent: int, scratch: str) -> None:
     tempfile.tempdir = scratch
+    gc.set_threshold(100_000)  # as the command does
     _follow(parent)
 
 
 def _follow(parent: int) -> None:
     """A worker ends when the command is killed."""
-    gc.set_threshold(100_000)  # as the command does
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -23,6 +23,10 @@ class Download:
     columns: Mapping[str, str]
     saved: float | None = None  # when its file was written; None for the roster, which stands in by default
 
+    def is_from_before(self, moment: str) -> bool:
+        """`moment` is a memo's time, and is empty for what has not happened."""
+        return bool(moment) and (self.saved is None or self.saved < float(moment))
+
 
 class Worksheet:
     def __init__(self, assignment: OpenAssignment, download: Download, again: str) -> None:
@@ -49,15 +53,13 @@ class Worksheet:
 
     def check_fresh(self) -> None:
         """An upload dates every record that it touches, and Moodle then skips the rows of any earlier download."""
-        download, fingerprint = self._download, digest(self._download.content)
-        sent = self._store.memo(f"{_SHEETS_SENT} {fingerprint}")
-        if sent and (download.saved is None or download.saved < float(sent)):
+        download = self._download
+        if download.is_from_before(self._store.memo(f"{_SHEETS_SENT} {digest(download.content)}")):
             raise GraderError(
                 f"{download.name} is from before the sheets were uploaded, so Moodle would update no grade from it. "
                 f"{self._remedy}"
             )
-        last_export = self._store.memo(_GRADES_SENT)
-        if last_export and (download.saved is None or download.saved < float(last_export)):
+        if download.is_from_before(self._store.memo(_GRADES_SENT)):
             self._assignment.note(
                 f"{download.name} is from before the last export. If you uploaded that, Moodle skips its students now. "
                 f"{self._remedy}"

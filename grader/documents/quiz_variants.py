@@ -11,8 +11,8 @@ from grader.content import Block, Plot, Prose
 from grader.documents.hints import hint
 from grader.documents.layout import Layout
 from grader.documents.papers import ProblemWriter
-from grader.documents.worked_answers import escaped
 from grader.exchange.quizzes.model import FILES, Choice, CreditBand, Html, Numeric, QuizPart, QuizVariant
+from grader.formula.labels import escaped
 from grader.formula.numbers import ONE, Number, ceil_to, fixed, floor_to
 from grader.marking.targets import Target
 from grader.marking.verdicts import Marker

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from grader.content import Block, Prose
 from grader.documents.hints import printed_options
+from grader.formula.labels import escaped
 from grader.formula.latex import symbol_for, with_symbols
 from grader.formula.numbers import fixed
 from grader.marking.ranges import Ranges
@@ -14,11 +15,6 @@ from grader.spec.model import FormulaAnswer, Question
 from grader.spec.wording import Wording
 from grader.working.explained import Explained
 from grader.working.solution import Solution, Worked
-
-
-def escaped(text: str) -> str:
-    """Plain text as Markdown."""
-    return "".join(f"\\{each}" if each in "\\`*_[]<>$&|#~" else each for each in text)
 
 
 class WorkedAnswers:

@@ -43,16 +43,21 @@ def codes_of(labels: Iterable[str], levels: Levels) -> tuple[Number, ...]:
     return tuple(codes[label] for label in labels)
 
 
+def escaped(text: str) -> str:
+    """Plain text as Markdown."""
+    return "".join(f"\\{each}" if each in "\\`*_[]<>$&|#~" else each for each in text)
+
+
 def label_markdown(label: str) -> str:
     """Markdown that prints just this, and that nothing takes for a number or a list."""
-    escaped = re.sub(r"[\\`*_\[\]<>&$|#~]|^[-+]|!$", r"\\\g<0>", label)
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
+    text = re.sub(r"^[-+]|!$", r"\\\g<0>", escaped(label))
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)
 
 
 def label_latex(label: str) -> str:
-    escaped = "".join(_IN_LATEX.get(sign, sign) for sign in label)
+    latex = "".join(_IN_LATEX.get(sign, sign) for sign in label)
     # Apart, the 1 and the .5 of a label are not taken for a number that needs the decimal mark.
-    return "".join(rf"\text{{{part}}}" for part in re.split(r"(?<=\d)(?=\.\d)", escaped))
+    return "".join(rf"\text{{{part}}}" for part in re.split(r"(?<=\d)(?=\.\d)", latex))
 
 
 def no_such_label(label: str, levels: Levels) -> str:

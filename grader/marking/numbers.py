@@ -79,12 +79,14 @@ class NumberJudge:
                 wrong = say("The p-value does not lie within these bounds.")
             return max(found, key=lambda each: each.rank, default=Judgement.of(question, "wrong", wrong))
         is_possible = self._variant.evaluation.allows(question.key, answer.value)
+        mistakes = list(self._mistakes(question, answer, self._precision))
         # A wrong method's result or a negative variance is never correct, even if right answers lead there.
-        strict = Precision(MOST_DIGITS) if self._variant.carry is None else self._precision
-        is_fenced_off = bool(right) and self._is_fenced_off(question, answer)
-        if found and (not is_possible or is_fenced_off or any(self._mistakes(question, answer, strict))):
-            found = [each for each in found if each.verdict != "correct"]
-        found += self._mistakes(question, answer, self._precision)
+        if any(each.verdict == "correct" for each in found):
+            is_silent_sheet = self._variant.carry is None
+            strict = self._mistakes(question, answer, Precision(MOST_DIGITS)) if is_silent_sheet else mistakes
+            if not is_possible or (right and self._is_fenced_off(question, answer)) or any(strict):
+                found = [each for each in found if each.verdict != "correct"]
+        found += mistakes
         if any(target.is_coarse(answer, question.is_p_value) for target in right):
             note = say(
                 "The value is right, but has fewer than the {count} decimals that were asked for.", count=decimals

@@ -163,7 +163,6 @@ class Working:
     symbols: dict[str, str] = field(default_factory=dict)  # of data that do not go by their names
     free_formulas: dict[str, FreeFormula] = field(default_factory=dict)  # by the names that a spec may use
     _downstream: dict[frozenset[str], frozenset[str]] = field(default_factory=dict)
-    _upstream: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def kind_of(self, formula: Expr) -> Kind:
         return kind_of(formula, {name: self.kind(name) for name in formula.names})
@@ -253,14 +252,3 @@ class Working:
                     reached.add(name)
             self._downstream[changed] = frozenset(reached)
         return self._downstream[changed]
-
-    def upstream(self, name: str) -> frozenset[str]:
-        """All that can bear on a quantity by any route."""
-        if name not in self._upstream:
-            reached, ahead = {name}, set[str]()
-            for each, (always, typed) in reversed(self._inputs.items()):
-                if each in reached:
-                    reached |= always
-                    ahead |= typed
-            self._upstream[name] = frozenset(reached | ahead)
-        return self._upstream[name]

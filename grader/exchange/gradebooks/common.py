@@ -121,10 +121,11 @@ class Transfer:
             if present.casefold() in _EXCUSED:
                 excused.append(entry)
                 continue
-            if number(present) is not None:
-                self.present[entry.student_id] = str(number(present))
-            if number(present) not in (None, grade):
-                if keep_others and not self._may_replace(entry, present, grade):
+            shown = number(present)
+            if shown is not None:
+                self.present[entry.student_id] = str(shown)
+            if shown is not None and shown != grade:
+                if keep_others and not self._may_replace(entry, shown, grade):
                     kept.append(entry)
                     continue
                 replaced.append(entry)
@@ -135,12 +136,12 @@ class Transfer:
         self.written = {entry.student_id: grade for entry, grade in grades}
         return grades
 
-    def _may_replace(self, entry: Entry, present: str, grade: Decimal) -> bool:
+    def _may_replace(self, entry: Entry, shown: Decimal, grade: Decimal) -> bool:
         """A gradebook shows two decimals of what it was given."""
         if self.exported is None:
             return True
         earlier = [*map(Decimal, self.exported.get(entry.student_id, ())), grade]
-        return any(abs(each - (number(present) or 0)) <= Decimal("0.005") for each in earlier)
+        return any(abs(each - shown) <= Decimal("0.005") for each in earlier)
 
     def note_about(self, entries: Sequence[Entry], text: str) -> None:
         if entries:
