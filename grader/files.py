@@ -1,6 +1,7 @@
 """Reading text and writing whole files."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ def decode(raw: bytes) -> str | None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    scratch = path.with_name(f".{path.name}.{os.getpid()}{threading.get_ident()}.part")
     try:
         yield scratch
         scratch.replace(path)

@@ -7,10 +7,11 @@ from tests.support import ROOT
 
 LAYERS = [
     ["cli"],
+    ["web"],
     ["api"],
     ["course"],
     ["documents"],
-    ["render", "exchange", "store"],
+    ["render", "exchange", "scan", "store"],
     ["marking"],
     ["spec"],
     ["solvers"],

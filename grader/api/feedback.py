@@ -37,7 +37,7 @@ def shows_solutions(assignment: Assignment) -> bool:
 
 
 def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
-    marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review)) for m in result.marks]
+    marks = [(m.submitted, m.points, m.max_points, m.verdict, m.note, bool(m.review), m.files) for m in result.marks]
     return digest(paper_inputs(layout, handout), result.student, result.status, marks, with_solutions)
 
 
@@ -57,13 +57,14 @@ def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult],
         require_pango()
     missing: set[str] = set()
     printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05, lambda _: None)
-    for (handout, _), outcome in zip(stale, printed, strict=True):
-        if outcome is None:
-            assignment.note(f"The feedback for {handout.student.title} could not be printed.")
-            continue
-        content, glyphs = outcome
-        folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
-        missing |= glyphs
+    with folder.ledger_open_to_others():
+        for (handout, _), outcome in zip(stale, printed, strict=True):
+            if outcome is None:
+                assignment.note(f"The feedback for {handout.student.title} could not be printed.")
+                continue
+            content, glyphs = outcome
+            folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
+            missing |= glyphs
     folder.notes += glyph_notes(missing)
     if pdf and marked and not with_solutions:
         assignment.note(

@@ -31,11 +31,13 @@ def open_assignment(
     may_create: bool = False,
     shows_notes: bool = True,
     progress: Progress = no_progress,
+    author: str = "",
 ) -> Iterator[OpenAssignment]:
     def on_wait() -> None:
         progress("Waiting for another command to finish with this folder", 0, 1)
 
     with open_folder(Path(path), mode, may_create=may_create, on_wait=on_wait) as folder:
+        folder.store.author = author
         if not may_create and not folder.store.fact("spec"):
             raise GraderError(f"Nothing has been issued in {path} yet. Run the same build again, to the end.")
         if mode == "write" and shows_notes and (kept := folder.store.memo(KEPT_BACKUP)):

@@ -46,8 +46,8 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     if not pdf or folder.is_trial:
         return 0
     to_write = {each.student.id: inputs[each.student.id] for each in stale}
-    folder.notes += glyph_notes(print_class(folder, layout, handouts, to_write, answers, everyone, workers))
-    folder.store.commit()
+    with folder.ledger_open_to_others():
+        folder.notes += glyph_notes(print_class(folder, layout, handouts, to_write, answers, everyone, workers))
     return len(stale)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from grader.course.cases import Case, is_on_present_data
@@ -19,6 +19,13 @@ class Answer:
     text: str = ""
     days_late: int = 0
     is_timed: bool = False  # someone vouches for when it came
+    files: tuple[str, ...] = ()
+    doubt: str | None = None  # as in `Received.unconfirmed`. None where a person typed or confirmed it
+    is_online: bool = False
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.text or self.files) or self.doubt is not None
 
 
 Sheet = dict[str, Answer]  # by label
@@ -37,7 +44,14 @@ def submissions_in_order(layout: Layout, case: Case) -> list[Sheet]:
         sheets[entry.number] = {}
         for label, text in entry.answers.items():
             if is_on_present_data(layout, case.handout, entry, label):
-                answer = Answer(text, days[entry.number], bool(entry.time or entry.identity.is_account))
+                answer = Answer(
+                    text,
+                    days_late=days[entry.number],
+                    is_timed=bool(entry.time or entry.identity.is_account),
+                    files=tuple(entry.files.get(label, ())),
+                    doubt=entry.unconfirmed.get(label),
+                    is_online=entry.kind == "online",
+                )
                 _enter(layout.spec, sheets, entry, label, answer, unread)
     return [sheets[each.number] for each in _in_order(counted)]
 
@@ -50,7 +64,7 @@ def _enter(spec: Spec, sheets: Mapping[int, Sheet], entry: Received, label: str,
     cell that is said to have come later than the old one, by `--received`, is a second attempt.
     """
     earlier = [sheets[number] for number in entry.corrects if label in sheets.get(number, {})]
-    if not answer.text:
+    if not answer.is_given:
         for sheet in earlier:
             del sheet[label]
         return
@@ -64,28 +78,34 @@ def _enter(spec: Spec, sheets: Mapping[int, Sheet], entry: Received, label: str,
     is_same = _is_same(old.text, answer.text)
     days = answer.days_late if entry.time else max(old.days_late, 0 if is_same else unread)
     place = sheets[entry.number] if spec.resubmissions == "latest" and not is_same else replaced[0]
-    place[label] = Answer(answer.text, days, old.is_timed or answer.is_timed)
+    place[label] = replace(answer, days_late=days, is_timed=old.is_timed or answer.is_timed)
 
 
-def states(spec: Spec, submissions: Sequence[Sheet], labels: Sequence[str]) -> Iterator[Sheet]:
-    """The answers that count for one problem. Under `best`, also as they stood after each submission."""
+def states(rule: str, submissions: Sequence[Sheet], labels: Sequence[str]) -> Iterator[Sheet]:
+    """The answers to one problem as they stood at each moment that can count. The last is how they stand now.
+
+    Under `best` that is after each submission. Otherwise it is before each online try that replaced an answer: a
+    student who was told that 1b follows from their 1a must not lose that by putting 1a right.
+    """
     state: Sheet = {}
     for sheet in submissions:
         before = dict(state)
         for label in labels:
             new, held = sheet.get(label), state.get(label)
-            if new and held and _is_same(held.text, new.text):
+            if new and held and _is_same(held.text, new.text) and (held.files, held.doubt) == (new.files, new.doubt):
                 # Sending the same answer again does not make it late, and typing it again does not make it punctual.
                 days = min(new.days_late, held.days_late) if new.is_timed else held.days_late
-                state[label] = Answer(held.text if spec.resubmissions == "first" else new.text, days, held.is_timed)
-            elif new and held and spec.resubmissions != "first":
+                state[label] = replace(held, text=held.text if rule == "first" else new.text, days_late=days)
+            elif new and held and rule != "first":
                 # Whatever takes the place of a late answer came after it.
-                state[label] = new if new.is_timed else Answer(new.text, max(new.days_late, held.days_late))
+                state[label] = new if new.is_timed else replace(new, days_late=max(new.days_late, held.days_late))
             elif new and not held:
                 state[label] = new
-        if spec.resubmissions == "best" and state != before:
+        if rule == "best" and state != before:
             yield dict(state)
-    if state and spec.resubmissions != "best":
+        elif any(state[label].is_online and state[label] != answer for label, answer in before.items()):
+            yield before
+    if state and rule != "best":
         yield state
 
 

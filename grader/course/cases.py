@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import TypeVar
 
 from grader.course.assignment import Assignment
+from grader.course.rubrics import rubrics
 from grader.documents.layout import Handout, Layout, number_in
-from grader.store.records import Concern, Excuse, Extension, KeptPoints, Override, Received
+from grader.store.records import Concern, Excuse, Extension, KeptPoints, Override, Received, RubricItem
 
 _Owned = TypeVar("_Owned", Received, Override, Excuse, KeptPoints, Concern)
 
@@ -22,6 +23,7 @@ class Case:
     excused: Sequence[str] = ()  # labels; an empty one is the whole assignment
     extension: datetime | None = None
     is_concerned: bool = False  # something that is held may be theirs
+    rubric: Mapping[str, Sequence[RubricItem]] = field(default_factory=dict)  # the items that they have, by label
 
     @property
     def stamp(self) -> tuple[object, ...]:
@@ -35,10 +37,12 @@ class Case:
                 each.answers,
                 each.corrects,
                 each.time and each.time.isoformat(),
+                each.files,
+                each.unconfirmed,
             )
             for each in self.received
         ]
-        return self.handout.stamp, received, self.overrides, self.kept, self.excused, str(self.extension)
+        return self.handout.stamp, received, self.overrides, self.kept, self.excused, str(self.extension), self.rubric
 
 
 def cases(assignment: Assignment, student: str | None = None, received: Sequence[Received] = ()) -> dict[str, Case]:
@@ -58,6 +62,7 @@ def cases(assignment: Assignment, student: str | None = None, received: Sequence
     work, overrides = _by_student(entries), _by_student(store.all(Override, *key))
     excuses, kept = _by_student(store.all(Excuse, *key)), _by_student(store.all(KeptPoints, *key))
     extensions = {each.student: each.due for each in store.all(Extension, *key)}
+    items = rubrics(assignment) if any(each.rubric for own in overrides.values() for each in own) else {}
     return {
         name: Case(
             handout,
@@ -67,6 +72,11 @@ def cases(assignment: Assignment, student: str | None = None, received: Sequence
             excused=sorted(each.label for each in excuses[name]),
             extension=extensions.get(name),
             is_concerned=name in concerned,
+            rubric={
+                each.label: [item for item in items.get(each.label, {}).values() if item.id in each.rubric]
+                for each in overrides[name]
+                if each.rubric
+            },
         )
         for name, handout in handouts.items()
     }

@@ -94,6 +94,7 @@ def _cached(student: str, inputs: str, scored: Scored) -> CachedMarks:
             *(mark.submitted, mark.read_as, mark.expected, mark.accepted),
             *(str(mark.points), str(mark.max_points), mark.verdict, mark.note, mark.mistake),
             *("" if mark.value is None else str(mark.value), mark.review, "yes" if mark.is_overridden else ""),
+            *(" ".join(mark.files), "yes" if mark.is_unconfirmed else ""),
         ]
         for mark in scored.marks
     ]
@@ -108,7 +109,8 @@ def _restored(layout: Layout, cached: CachedMarks) -> Scored:
 
 def _restored_marks(labels: Mapping[str, str], rows: Sequence[Sequence[str]]) -> Iterator[Mark]:
     for (name, label), row in zip(labels.items(), rows, strict=True):
-        submitted, read_as, expected, accepted, points, most, verdict, note, mistake, value, review, by_hand = row
+        submitted, read_as, expected, accepted, points, most, verdict, note, mistake, value, *rest = row
+        review, by_hand, files, unconfirmed = rest
         yield Mark(
             question=name,
             label=label,
@@ -124,4 +126,6 @@ def _restored_marks(labels: Mapping[str, str], rows: Sequence[Sequence[str]]) ->
             value=Number(value) if value else None,
             review=review,
             is_overridden=bool(by_hand),
+            files=tuple(files.split()),
+            is_unconfirmed=bool(unconfirmed),
         )

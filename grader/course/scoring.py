@@ -11,12 +11,12 @@ from grader.course.cases import Case
 from grader.course.cells import respelled
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
-from grader.documents.results import Mark, as_points
+from grader.documents.results import Mark, as_points, signed_points
 from grader.formula.numbers import ONE, ZERO, Number
 from grader.formula.time_limit import limited
 from grader.marking.verdicts import Judgement, Marker
 from grader.spec.model import Problem, Question, Spec
-from grader.store.records import KeptPoints, Override
+from grader.store.records import KeptPoints, Override, RubricItem
 
 _log = logging.getLogger("grader")
 
@@ -36,6 +36,7 @@ class _Exact(NamedTuple):
     points: Number
     most: Number
     is_fault: bool = False
+    days_late: int = 0
 
     def changed(self, points: Number, note: str, review: str = "") -> "_Exact":
         return self._replace(mark=replace(self.mark, points=as_points(points), note=note, review=review), points=points)
@@ -46,7 +47,7 @@ class _Exact(NamedTuple):
 
 def basis(mark: Mark) -> str:
     """What a person saw when they set points: the answer, then the key and the most points."""
-    return f"a{digest(mark.submitted)[:6]}-k{digest(mark.expected, mark.max_points)[:6]}"
+    return f"a{digest(mark.submitted, *mark.files)[:6]}-k{digest(mark.expected, mark.max_points)[:6]}"
 
 
 def exact_points(points: Number, most: Number) -> Number:
@@ -54,24 +55,25 @@ def exact_points(points: Number, most: Number) -> Number:
     return most if as_points(points) >= as_points(most) else points
 
 
-def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool = True) -> Scored:
-    """Without `can_mark`, every answer is left to a person."""
+def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool = True, rule: str = "") -> Scored:
+    """Without `can_mark`, every answer is left to a person. `rule` stands in for the spec's `resubmissions`."""
     spec, submissions = layout.spec, submissions_in_order(layout, case)
+    rule = rule or spec.resubmissions
     marks, with_kept, has_work, is_final = [], [], False, True
     for problem in layout.problems:
         issue = case.handout.variants[problem.id].issue
-        counting = list(states(spec, submissions, [layout.labels[each.name] for each in problem.questions]))
-        found = _marks(layout, problem, case.handout, counting) if can_mark else None
+        counting = list(states(rule, submissions, [layout.labels[each.name] for each in problem.questions]))
+        found = _marks(layout, problem, case.handout, counting, rule) if can_mark else None
         is_final = is_final and found is not None and not any(each.is_fault for each in found)
         for each in found or _unmarked(layout, problem, counting[-1] if counting else {}):
             label = each.mark.label
             override, kept = case.overrides.get(label), case.kept.get(label)
             override = override if override and override.issue >= issue else None
             has_work = has_work or bool(counting or override)
-            marks.append(_decided(spec, each, override, rulings.get(label), label in case.excused))
+            marks.append(_decided(spec, each, override, rulings.get(label), case))
             if case.kept:
                 before = _as_kept(spec, each, kept) if kept and kept.issue == issue else each
-                with_kept.append(_decided(spec, before, override, rulings.get(label), label in case.excused))
+                with_kept.append(_decided(spec, before, override, rulings.get(label), case))
     if with_kept:
         marks = max(marks, with_kept, key=lambda option: sum(each.points for each in option))
     most = as_points(sum([each.most for each in marks], ZERO))
@@ -83,9 +85,11 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool
     )
 
 
-def _marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact] | None:
+def _marks(
+    layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet], rule: str
+) -> list[_Exact] | None:
     try:
-        return _best_marks(layout, problem, handout, counting)
+        return _best_marks(layout, problem, handout, counting, rule)
     except Exception:  # a fault of ours must not become a student's zero, nor stop the class
         _log.exception("Problem '%s' could not be marked for %s.", problem.id, handout.student.id)
         return None
@@ -96,13 +100,15 @@ def _unmarked(layout: Layout, problem: Problem, state: Sheet) -> list[_Exact]:
     for question in layout.asked_in(problem):
         answer = state.get(layout.labels[question.name], Answer())
         judgement = Judgement("pending", note=say("This answer could not be marked, so a person will look at it."))
-        if not answer.text and question.kind != "manual":
+        if not answer.is_given and question.kind != "manual":
             judgement = Judgement("blank", question.credit["blank"], say("No answer was given."))
         marks.append(_mark(layout, question, answer, judgement, expected="", accepted=""))
     return marks
 
 
-def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet]) -> list[_Exact]:
+def _best_marks(
+    layout: Layout, problem: Problem, handout: Handout, counting: Sequence[Sheet], rule: str
+) -> list[_Exact]:
     variant, questions = handout.variant(problem), layout.asked_in(problem)
     marker = Marker(variant, layout.spec.say, layout.labels)
     with limited():
@@ -110,9 +116,11 @@ def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Se
     best: dict[Question, tuple[_Exact, Sheet]] = {}
     for state in counting or [{}]:
         answers = {each: state.get(layout.labels[each.name], Answer()) for each in questions}
-        judgements = marker.mark({question.id: answer.text for question, answer in answers.items() if answer.text})
+        judgements = _judged(layout.spec, marker, answers)
         for question in questions:
-            judgement = judgements[question.id]
+            judgement, label = judgements[question.id], layout.labels[question.name]
+            if rule != "best" and counting and state.get(label) != counting[-1].get(label):
+                continue
             is_close_call = any(each.is_close_call for each in judgement.parts or [judgement])
             ranges = [marker.ranges.exact(part).printed_ends() for part in question.as_marked if is_close_call]
             accepted = " and ".join(map(" to ".join, ranges))
@@ -122,6 +130,21 @@ def _best_marks(layout: Layout, problem: Problem, handout: Handout, counting: Se
                 best[question] = found, {layout.labels[each.name]: answers[each] for each in cited}
     shown = {found.mark.label: found.mark.submitted for found, _ in best.values()}
     return [_with_sources(layout.spec, found, cited, shown) for found, cited in best.values()]
+
+
+def _judged(spec: Spec, marker: Marker, answers: Mapping[Question, Answer]) -> dict[str, Judgement]:
+    """A machine's reading counts only where it is confident and right by itself. Any other waits for a person."""
+
+    def counts(question: Question, answer: Answer) -> bool:
+        if answer.doubt is None:
+            return True
+        with limited():
+            return not answer.doubt and marker.alone(question, answer.text).verdict == "correct"
+
+    waiting = {question.id for question, answer in answers.items() if not counts(question, answer)}
+    judged = marker.mark({each.id: answer.text for each, answer in answers.items() if each.id not in waiting})
+    note = spec.say("A person will read this answer.")
+    return judged | dict.fromkeys(waiting, Judgement("pending", note=note))
 
 
 def _rank(found: _Exact) -> tuple[bool, Number, bool]:
@@ -148,6 +171,8 @@ def _mark(
         "unreadable": "The answer could not be read.",
         "pending": "To be marked by hand." if question.kind == "manual" else judgement.note,
     }
+    if answer.doubt is not None:
+        reviews["pending"] = f"The reading of the handwriting is to be confirmed. {answer.doubt}".strip()
     mark = Mark(
         question=question.name,
         label=layout.labels[question.name],
@@ -162,8 +187,10 @@ def _mark(
         mistake=judgement.mistake,
         value=judgement.value,
         review=reviews.get(judgement.verdict, ""),
+        files=answer.files,
+        is_unconfirmed=answer.doubt is not None,
     )
-    return _Exact(mark, points, question.points, judgement.is_fault)
+    return _Exact(mark, points, question.points, judgement.is_fault, answer.days_late)
 
 
 def _after_lateness(spec: Spec, days: int) -> tuple[Number, str]:
@@ -182,30 +209,35 @@ def _as_kept(spec: Spec, found: _Exact, kept: KeptPoints) -> _Exact:
     return found.changed(exact_points(Number(kept.points), found.most), f"{note} {found.mark.note}".strip())
 
 
-def _decided(spec: Spec, found: _Exact, override: Override | None, ruling: str | None, is_excused: bool) -> _Exact:
+def _decided(spec: Spec, found: _Exact, override: Override | None, ruling: str | None, case: Case) -> _Exact:
     if override:
-        found = _overridden(spec, found, override)
+        found = _overridden(spec, found, override, case.rubric.get(override.label, ()))
     if ruling == "void":
         return found.left_out(spec.say("This question does not count."))
-    if is_excused:
+    if found.mark.label in case.excused:
         return found.left_out(spec.say("You are excused from this question."))
     if ruling == "full":
         return found.changed(found.most, spec.say("Everyone gets these points."))
     return found
 
 
-def _overridden(spec: Spec, found: _Exact, override: Override) -> _Exact:
-    mark, given = found.mark, Number(override.points)
+def _overridden(spec: Spec, found: _Exact, override: Override, items: Sequence[RubricItem]) -> _Exact:
+    mark, given = found.mark, max(ZERO, sum((Number(each.points) for each in items), Number(override.points)))
     was_answer, _, was_key = override.basis.partition("-")
     answer, _, key = basis(mark).partition("-")
     earlier = f"{as_points(given)} points were set by hand" + (f" ({override.comment})" if override.comment else "")
     if answer != was_answer:
         return found.changed(found.points, mark.note, f"{earlier} for an earlier answer. Set the points again.")
     review = "" if key == was_key else f"{earlier}, but the key has changed since. Set the points again."
+    if len(items) < len(override.rubric):
+        review = "It was marked with an item that the rubric no longer has. Set the points again."
     if override.dispute:
         review = f"{earlier} in {override.author}, but {override.dispute}. Set the points that shall count."
     points, verdict = exact_points(given, found.most), mark.verdict
     if mark.review:  # a person has now read it
         verdict = "correct" if points == found.most else "by_hand"
-    decided = found.changed(points, override.comment or spec.say("The points were set by hand."), review)
+    kept, remark = _after_lateness(spec, found.days_late if override.is_marking else 0)
+    reasons = [f"{each.text} ({spec.say.number(signed_points(Number(each.points)))})." for each in items]
+    note = " ".join(filter(None, [*reasons, override.comment])) or spec.say("The points were set by hand.")
+    decided = found.changed(points * kept, f"{note} {remark}".strip(), review)
     return decided._replace(mark=replace(decided.mark, verdict=verdict, is_overridden=True))

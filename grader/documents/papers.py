@@ -37,6 +37,8 @@ def printer(spec: Spec) -> Printer:
         say=spec.say,
         files=spec.assets,
         language=spec.language,
+        duration=spec.duration,
+        has_cover=spec.has_cover,
     )
     return Printer(look)
 

@@ -27,6 +27,10 @@ def written_points(amount: Number) -> str:
     return str(amount if amount < 1 and exact_decimals(amount, _POINT_DECIMALS) is None else as_points(amount))
 
 
+def signed_points(amount: Number) -> str:
+    return f"{'−' if amount < 0 else '+'}{written_points(abs(amount))}"
+
+
 @dataclass(frozen=True, slots=True)
 class Mark:
     question: str  # line.b1
@@ -43,6 +47,8 @@ class Mark:
     value: Number | None = None  # the number that was read
     review: str = ""  # why it awaits a person
     is_overridden: bool = False
+    files: tuple[str, ...] = ()  # the student's own writing or attachments, by their names among the kept files
+    is_unconfirmed: bool = False  # only a machine has read it
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         return Mark, _FIELDS_OF_MARK(self)  # a class's marks come from workers, and the default way is slow

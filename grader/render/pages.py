@@ -23,6 +23,8 @@ class Look:
     # Images and `theme/…` overrides, by POSIX path from the spec's folder. Pages can load nothing else.
     files: Mapping[str, bytes] = field(default_factory=dict)
     language: str = "en"  # which voice a screen reader takes
+    duration: str = ""
+    has_cover: bool = False  # a sheet's title, duration and instructions have the first page to themselves
 
 
 @dataclass(frozen=True)
@@ -88,3 +90,4 @@ class Paper:
     problems: tuple[ProblemPage, ...]
     score: str = ""  # feedback only
     notices: tuple[str, ...] = ()  # such as "Solutions are withheld for now."
+    version: str = ""  # a letter, where the class sits several versions of an exam

@@ -80,6 +80,8 @@ class Question:
     has_part_credit: bool = True
     lacks_prompt: bool = False  # its prompt does not say what is asked
     formula_answer: FormulaAnswer | None = None
+    tries: str = ""  # online: a number or "unlimited". Empty where the spec does not say
+    rubric: Mapping[str, Number] = field(default_factory=dict)  # each item's points, by its words
 
     @property
     def as_marked(self) -> tuple["Question", ...]:
@@ -159,6 +161,10 @@ class Spec:
     zone: tzinfo | None
     deadline: Deadline | None
     resubmissions: Literal["latest", "first", "best"]
+    holds_feedback: bool
+    offers_practice: bool
+    duration: str
+    has_cover: bool
     logo: str
     say: Phrases
     assets: Mapping[str, bytes]  # images and the theme

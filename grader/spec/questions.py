@@ -41,6 +41,7 @@ _ONLY_FOR: dict[str, tuple[QuestionKind, ...]] = {
     "up_to_constant": ("formula",),
     "part_credit": ("interval", "multiple"),
 }
+_ROOM = 4  # lines for working
 _TWO_LIMITS = "an interval needs its two limits, as in [b1_low, b1_high]. Ask for a one-sided limit as a number."
 
 
@@ -123,6 +124,7 @@ class QuestionReader:
     def _with_settings(self, entry: _Entry, kind: QuestionKind) -> Question:
         """All that does not depend on the answer."""
         keys, levels = entry.keys, [entry.keys, *self._levels]
+        is_exam = any(getattr(level, "duration", "") for level in levels)
         credit = dict(DEFAULT_CREDIT)
         for level in reversed(levels):
             credit |= {name: Number(str(share)) for name, share in level.credit or () if share is not None}
@@ -138,9 +140,12 @@ class QuestionReader:
             tolerance=_tolerance(entry.spot, nearest(levels, "tolerance")),
             credit=credit,
             follows_through=nearest(levels, "follow_through", True),
-            space=nearest(levels, "space", 4 if kind == "manual" else 0),
+            space=nearest(levels, "space", _ROOM if kind == "manual" or (is_exam and not keys.choices) else 0),
             model_answer=self._template(entry, "answer"),
             has_part_credit=keys.part_credit is not False,
+            # Three tries at two options would give the answer away, so a choice has only what it sets itself.
+            tries=nearest([keys] if kind in ("choice", "multiple") else levels, "tries", ""),
+            rubric={text: Number(points) for text, points in keys.rubric.items()},
         )
 
     def _name_answer(self, entry: _Entry, question: Question) -> None:

@@ -61,6 +61,11 @@ def _points(text: str) -> str:
     return str(Fraction(written))
 
 
+def _signed_points(text: str) -> str:
+    written = text.strip().replace("−", "-")
+    return str(-Fraction(_points(written[1:]))) if written.startswith("-") else _points(written)
+
+
 Text = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Texts = Annotated[list[Text], BeforeValidator(_listed, json_schema_input_type=Text | list[Text])]
 Points = Annotated[Text, AfterValidator(_points)]
@@ -80,6 +85,8 @@ Tolerance = Annotated[
     Text, _matching(rf"(?=.{{1,40}}$){NUMBER} *%?", "write an amount such as 0.05, or a share such as 1%")
 ]
 Language = Annotated[Text, _matching(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", "write a code such as en, de or pt-BR")]
+Tries = Annotated[Text, _matching(r"[1-9]\d{0,2}|unlimited", "write a number from 1 to 999, or unlimited")]
+ItemPoints = Annotated[Text, AfterValidator(_signed_points)]
 Penalty = Annotated[Text, _matching(r"(100|\d\d?(\.\d+)?) *%( (per|a) day)?", "write 10%, or 10% per day")]
 
 
@@ -108,6 +115,7 @@ class Settings(Keys):
     derivations: bool | None = _key("`false` leaves derivations out of keys and feedback")
     data_file: bool | None = _key("`true` gives each student their data as a CSV file too, however short")
     space: int | None = _key("Lines of room for working under each question", ge=0, le=40)
+    tries: Tries | None = _key("How often an answer may be handed in online: a number, or `unlimited`")
 
 
 class OwnMistake(Keys):
@@ -158,6 +166,9 @@ class QuestionKeys(Settings):
     part_credit: bool | None = _key("`false` gives no marks for part of an `interval` or a `multiple`")
     solution: Text | None = _key("Markdown with values, tables and plots, for keys and feedback")
     answer: Text | None = _key("The model answer of a `manual` question")
+    rubric: dict[str, ItemPoints] = _key(
+        "Items to mark with by hand, each with its points: `{Names the test: 1, No units: -0.5}`", {}, max_length=30
+    )
     mistakes: list[OwnMistake] = _key("Wrong methods, each `{value, message, credit}`", [])
     also_accept: Answers = _key("Formulas of other answers that are correct too", [])
     variables: dict[str, Annotated[Any, _shape({"type": "array"}, _part("VariableKeys"))]] = _key(
@@ -227,6 +238,12 @@ class AssignmentKeys(Settings):
     resubmissions: Literal["latest", "first", "best"] = _key(
         "Which answer counts: `latest`, `first` or `best`", "latest"
     )
+    feedback: Literal["instant", "held"] = _key(
+        "`held` shows no verdict online until solutions are released, as for an exam", "instant"
+    )
+    practice: bool = _key("`false` offers no practice online until solutions are released", True)
+    duration: Text = _key("Such as `90 minutes`. It makes an exam, with a cover and room for working", "")
+    cover: bool | None = _key("`true` or `false`: whether the title and instructions get a page of their own")
     distributions: dict[str, Annotated[Any, _shape(_part("DistributionKeys"))]] = _key(
         "Your own densities and mass functions", {}, max_length=10
     )

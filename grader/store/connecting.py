@@ -11,14 +11,14 @@ from typing import Literal
 from grader.errors import GraderError
 from grader.files import replacing
 from grader.store.database import Store, UnreadableRecordError
-from grader.store.migration import from_format_1
+from grader.store.migration import from_format_1, from_format_2
 from grader.store.records import Change, Memo
 from grader.store.tables import DEFINITIONS
 
 DATABASE = "assignment.db"
 BACKUP = "backups/assignment.db"
-FORMAT_1_COPY = "backups/assignment-format-1.db"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_BEFORE_UPGRADE = "backups/assignment-format-{}.db"
 TAG = "tag"  # the memo that tells this assignment's review files from another's
 KEPT_BACKUP = "kept backup"  # the memo that names a backup which was set aside, until the user has been told
 _IRREPLACEABLE = (("submissions", "answers"), ("submissions", "identity"), ("variants", "data"))
@@ -30,7 +30,8 @@ Mode = Literal["write", "append", "read", "trial"]
 
 
 def restoring(folder: Path) -> str:
-    for name, what in ((BACKUP, "the last command that finished"), (FORMAT_1_COPY, "the upgrade")):
+    earlier = [(_BEFORE_UPGRADE.format(version), "the upgrade") for version in range(FORMAT_VERSION - 1, 0, -1)]
+    for name, what in [(BACKUP, "the last command that finished"), *earlier]:
         if (folder / name).is_file():
             return f"Copy the backup {folder / name} to {folder / DATABASE}. It holds everything up to {what}."
     return f"Put your own backup of it at {folder / DATABASE}."
@@ -51,8 +52,8 @@ def open_store(folder: Path, mode: Mode, may_create: bool = False) -> Iterator[S
             if mode == "trial" or (mode == "read" and version < FORMAT_VERSION):
                 on_disk, connection = connection, stack.enter_context(closing(sqlite3.connect(":memory:")))
                 on_disk.backup(connection)
-            elif version == 1:
-                _copy(connection, folder / FORMAT_1_COPY)
+            elif 0 < version < FORMAT_VERSION:
+                _copy(connection, folder / _BEFORE_UPGRADE.format(version))
             if version < FORMAT_VERSION:
                 _upgrade(connection, version)
             if mode == "read":
@@ -104,7 +105,7 @@ def _is_damaged(connection: sqlite3.Connection, version: int) -> bool:
     if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
         return True
     queries = [f"SELECT 1 FROM {table} WHERE NOT json_valid({column})" for table, column in _IRREPLACEABLE]
-    return version == FORMAT_VERSION and any(connection.execute(query).fetchone() for query in queries)
+    return version > 1 and any(connection.execute(query).fetchone() for query in queries)
 
 
 def _upgrade(connection: sqlite3.Connection, version: int) -> None:
@@ -118,7 +119,10 @@ def _upgrade(connection: sqlite3.Connection, version: int) -> None:
     for definition in DEFINITIONS:
         connection.execute(definition)
     store = Store(connection)
-    store.put([Memo(TAG, secrets.token_hex(4))])
+    if version == 2:
+        from_format_2(old, connection)
+    else:
+        store.put([Memo(TAG, secrets.token_hex(4))])
     if version == 1:
         try:
             from_format_1(old, store)

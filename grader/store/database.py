@@ -29,17 +29,22 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._change: Change | None = None
+        self.author = ""  # of the changes to come, where that is not whoever runs the program
 
     def begin_change(self, what: str, kind: ChangeKind = "record", undoes: int | None = None) -> int:
         """Returns its number. It enters the log with the first record that it writes, or with `log_change`."""
-        self._change = Change(self.highest(Change, "number") + 1, datetime.now(UTC), author(), kind, what, undoes)
+        number = self.highest(Change, "number") + 1
+        self._change = Change(number, datetime.now(UTC), self.author or author(), kind, what, undoes)
         return self._change.number
 
     def log_change(self) -> None:
         assert self._change
         self.put([self._change])
         if self._change.undoes:
-            self.__dict__.pop("undone", None)
+            self.forget_undos()
+
+    def forget_undos(self) -> None:
+        self.__dict__.pop("undone", None)
 
     def end_change(self) -> None:
         self._change = None

@@ -1,13 +1,14 @@
 """The assignment folder. It knows which files are ours, and never overwrites what someone else wrote."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from grader.errors import GraderError
 from grader.files import replacing
@@ -18,8 +19,10 @@ from grader.store.records import Memo, Written
 TEMPLATE = "responses-template.csv"
 NEW_TEMPLATE = "responses-template-new.csv"
 REVIEW = "results/review.csv"
+KEPT = "handed-in"  # scans and attachments, which the store knows only by name
 _HOME = "home"  # the memo that says where the folder was built
 _FILES_A_COMMIT = 50
+_POLL_SECONDS = 0.005
 _OURS = ("sheets", "keys", "print", "results", TEMPLATE, "form-questions.txt")
 
 
@@ -29,13 +32,35 @@ def file_digest(path: Path) -> str:
 
 
 class Folder:
-    def __init__(self, path: Path, store: Store, is_trial: bool) -> None:
-        self.path, self.store, self.is_trial = path, store, is_trial
+    def __init__(self, path: Path, store: Store, ledger_lock: BaseFileLock | None) -> None:
+        """Without the lock, nothing is written."""
+        self.path, self.store, self.is_trial = path, store, ledger_lock is None
+        self._ledger_lock = ledger_lock
+        self._unsaved: list[Written] = []
         self.notes: list[str] = []  # for the user, when the command ends
 
     @cached_property
     def _written(self) -> dict[str, Written]:
         return {each.path: each for each in self.store.all(Written)}
+
+    @contextmanager
+    def ledger_open_to_others(self) -> Iterator[None]:
+        """For long work that adds nothing to the ledger, such as printing: students can hand in meanwhile."""
+        self._save()
+        if self._ledger_lock:
+            self._ledger_lock.release()
+        try:
+            yield
+        finally:
+            if self._ledger_lock:
+                self._ledger_lock.acquire(poll_interval=_POLL_SECONDS)
+            self.store.forget_undos()
+            self._save()
+
+    def _save(self) -> None:
+        self.store.put(self._unsaved)
+        self._unsaved.clear()
+        self.store.commit()
 
     def is_copy(self) -> bool:
         """The folder that it was built as is still there. One that has only been moved is no copy."""
@@ -81,9 +106,12 @@ class Folder:
             if self.is_edited(name) and file_digest(self.path / name) != written.content:
                 self._set_aside(name)
         self._written[name] = written
-        self.store.put([written])
+        if self._ledger_lock and self._ledger_lock.is_locked:
+            self.store.put([written])
+        else:
+            self._unsaved.append(written)  # an open transaction would keep the others waiting
         if len(self._written) % _FILES_A_COMMIT == 0:
-            self.store.commit()  # so that an interrupted command need not start over
+            self._save()  # so that an interrupted command need not start over
 
     def adopt(self, name: str) -> None:
         """What a person wrote in this file has been recorded, so it may be replaced."""
@@ -113,11 +141,25 @@ class Folder:
         self.notes.append(f"{name} had been changed, so that copy is kept as edited/{aside.name}.")
 
 
+def keep(folder: Path, content: bytes, suffix: str) -> str:
+    """Puts a scan or an attachment among the kept files, for good, and returns its name there."""
+    name = f"{hashlib.sha256(content).hexdigest()[:32]}{suffix}"
+    if not (folder / KEPT / name).is_file():
+        with replacing(folder / KEPT / name) as scratch, scratch.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    return name
+
+
 @contextmanager
 def open_folder(
     path: Path, mode: Mode, *, may_create: bool = False, on_wait: Callable[[], None] = lambda: None
 ) -> Iterator[Folder]:
-    """One command at a time changes a folder. A reader or a trial writes nothing, and waits for no command."""
+    """One command at a time changes a folder. A reader or a trial writes nothing, and waits for no command.
+
+    To `append` takes only the ledger, which a command lets go of during its long steps.
+    """
     taken = [name for name in (*_OURS, BACKUP) if (path / name).exists()]
     if not (path / DATABASE).is_file():
         if BACKUP in taken or (taken and not may_create):
@@ -127,16 +169,16 @@ def open_folder(
         if path.is_file() or taken:
             what = "is a file" if path.is_file() else f"already holds {', '.join(taken)}"
             raise GraderError(f"{path} {what}, which grader did not write. Choose a new folder for --out.")
-    is_trial = mode in ("read", "trial")
     try:
         with ExitStack() as stack:
-            if not is_trial:
-                path.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(_locked(path, on_wait))
             if mode == "write":
+                path.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(_locked(path / ".lock", on_wait))
                 _remove_leftovers(path)
+            is_writer = mode in ("write", "append")
+            lock = stack.enter_context(_locked(path / ".ledger.lock", lambda: None)) if is_writer else None
             # An empty store beside our files has lost its contents, and must not be filled with other data.
-            yield Folder(path, stack.enter_context(open_store(path, mode, may_create and not taken)), is_trial)
+            yield Folder(path, stack.enter_context(open_store(path, mode, may_create and not taken)), lock)
     except OSError as error:
         remedy = "Close it in other programs" if isinstance(error, PermissionError) else "Put that right"
         raise GraderError(
@@ -146,15 +188,15 @@ def open_folder(
 
 
 @contextmanager
-def _locked(path: Path, on_wait: Callable[[], None]) -> Iterator[None]:
-    lock = FileLock(path / ".lock")
+def _locked(path: Path, on_wait: Callable[[], None]) -> Iterator[BaseFileLock]:
+    lock = FileLock(path)
     try:
         lock.acquire(timeout=0)
     except Timeout:
         on_wait()
-        lock.acquire()
+        lock.acquire(poll_interval=_POLL_SECONDS)
     try:
-        yield
+        yield lock
     finally:
         lock.release()
 

@@ -1,7 +1,8 @@
-"""Format 1, which kept only the present state, as the first change of a ledger."""
+"""Earlier formats. Format 1 kept only the present state, and becomes the first change of a ledger."""
 
 import json
 import re
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time
 from typing import Any, Literal
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from grader.people import Student
 from grader.store import records
 from grader.store.database import Store
-from grader.store.tables import identity_from_json
+from grader.store.tables import TABLES, identity_from_json
 
 _Rows = Sequence[dict[str, Any]]
 _MEMOS = ("graded without PDFs", "version")
@@ -28,6 +29,15 @@ _WITH_A_TIME = {
 }
 _COPY_ENDING = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+(?=\.)")
 _PART_OF_A_FILE = re.compile(r", (row|column) |^the rest was read|^some boxes are empty")
+
+
+def from_format_2(old: Mapping[str, _Rows], connection: sqlite3.Connection) -> None:
+    """It lacks some tables, and some fields, which all have defaults."""
+    for table in TABLES.values():
+        rows = [table.defaults | row for row in old.get(table.name, ())]
+        if rows:
+            columns, places = ", ".join(f'"{name}"' for name in rows[0]), ", ".join(f":{name}" for name in rows[0])
+            connection.executemany(f"INSERT INTO {table.name} ({columns}) VALUES ({places})", rows)
 
 
 def from_format_1(old: Mapping[str, _Rows], store: Store) -> None:

@@ -10,7 +10,8 @@ from typing import Literal
 from grader.exchange.identity import Identity
 
 Answers = dict[str, str]  # by label
-ChangeKind = Literal["record", "undo", "send", "upgrade"]
+# `online` is what a student did on their own page, and `link` made or replaced links.
+ChangeKind = Literal["record", "undo", "send", "upgrade", "online", "link"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +103,12 @@ class Received:
 
     Its kind says who vouches for it: the instructor for a `table` row, a `form` for its rows and their times, and
     only the student for a `file`. Nothing could be read from an `unread` file, and a `remark` is about a part of one.
+    An `online` entry came through the student's own link, and a `scan` is one page of paper.
     """
 
     number: int
     recorded_in: int  # a change
-    kind: Literal["table", "form", "file", "unread", "remark"]
+    kind: Literal["table", "form", "file", "unread", "remark", "online", "scan"]
     digest: str
     source: str  # as it is shown
     path: str  # where the file lay
@@ -126,6 +128,9 @@ class Received:
     table: int = 0  # shared by the rows of all versions of one table
     corrects: tuple[int, ...] = ()  # the entries for earlier versions of this row
     group: int = 0  # shared by the rows of a file that is held as a whole
+    files: dict[str, list[str]] = field(default_factory=dict)  # by label: kept files that show the answer
+    # By label, the answers that only a machine has read: why it is in doubt, or an empty text where it is confident.
+    unconfirmed: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +161,32 @@ class Override:
     author: str
     seen: int = 0  # the last change that its review file showed
     dispute: str = ""  # what someone else decided without having seen this
+    rubric: tuple[str, ...] = ()  # the ids of items, whose points are added to `points`
+    is_marking: bool = False  # it says what the work is worth, so lateness still costs
+
+
+@dataclass(frozen=True, slots=True)
+class RubricItem:
+    """An item that was added while marking, or one of the spec's that was changed."""
+
+    label: str
+    id: str
+    text: str
+    points: str  # an exact fraction, negative for a deduction
+    in_spec: str = ""  # its points in the spec at the time. Once the spec has others, those count
+
+
+@dataclass(frozen=True, slots=True)
+class Appeal:
+    """A student asks for a second look at one answer."""
+
+    student: str
+    label: str
+    issue: int
+    text: str
+    time: datetime
+    is_answered: bool = False
+    reply: str = ""  # where the mark was left as it was
 
 
 @dataclass(frozen=True, slots=True)
@@ -237,6 +268,45 @@ class Delivery:
     version: str
     status: Literal["sending", "sent", "refused"]
     time: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A student's way to their page. No undo brings back one that was replaced."""
+
+    student: str
+    token: str
+
+
+@dataclass(frozen=True, slots=True)
+class StaffLink:
+    name: str
+    token: str
+    is_instructor: bool = False
+    sections: tuple[str, ...] = ()  # a marker's share. None named means all
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """What a student has typed or attached, and not handed in."""
+
+    student: str
+    code: str  # of their sheet
+    answers: Answers
+    files: dict[str, list[str]]
+    time: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file that a student sent from their page."""
+
+    student: str
+    file: str  # its name among the kept files
+    name: str  # as the student called it
+    size: int
+    pages: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from datetime import datetime
 from functools import cached_property
 from operator import attrgetter
@@ -77,6 +77,18 @@ class RecordTable:
                 values[place] = write(values[place])
         return tuple(values)
 
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        """By column, as SQLite holds them: what a row of an earlier format gets for a field that it lacks."""
+        values = [
+            each.default_factory() if each.default_factory is not MISSING else each.default
+            for each in fields(self.kind)
+        ]
+        for place, write, _ in self._converted:
+            if values[place] not in (None, MISSING):
+                values[place] = write(values[place])
+        return {each.name: value for each, value in zip(fields(self.kind), values, strict=True) if value is not MISSING}
+
     def record_of(self, row: Sequence[Any]) -> Any:
         values = list(row)
         for place, _, read in self._converted:
@@ -100,6 +112,8 @@ TABLES = {
         RecordTable(records.Concern, "concerns", 2),
         RecordTable(records.TableCopy, "table_copies", 2),
         RecordTable(records.Override, "overrides", 2),
+        RecordTable(records.RubricItem, "rubric_items", 2),
+        RecordTable(records.Appeal, "appeals", 2),
         RecordTable(records.TakenRow, "taken_rows", 1),
         RecordTable(records.Dismissal, "dismissals", 1),
         RecordTable(records.Ruling, "rulings", 1),
@@ -114,12 +128,17 @@ TABLES = {
         RecordTable(records.CachedKey, "cached_keys", 1, is_ledger=False),
         RecordTable(records.CachedMarks, "cached_marks", 1, is_ledger=False),
         RecordTable(records.Delivery, "deliveries", 3, is_ledger=False),
+        RecordTable(records.Link, "links", 1, is_ledger=False),
+        RecordTable(records.StaffLink, "staff_links", 1, is_ledger=False),
+        RecordTable(records.Draft, "drafts", 1, is_ledger=False),
+        RecordTable(records.Attachment, "attachments", 2, is_ledger=False),
         RecordTable(records.Written, "written", 1, is_ledger=False),
     )
 }
 DEFINITIONS = [
     *(table.definition for table in TABLES.values()),
     "CREATE INDEX submissions_by_student ON submissions (student)",
+    "CREATE INDEX links_by_token ON links (token)",
     "CREATE INDEX undos ON changes (undoes) WHERE undoes IS NOT NULL",
     "CREATE INDEX effects_by_student ON effects (student)",
 ]

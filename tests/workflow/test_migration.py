@@ -101,3 +101,16 @@ def test_an_interrupted_upgrade_leaves_the_old_store(folder, monkeypatch):
         run("grade", folder, "--no-pdf", status=130)
     assert dump(folder / "assignment.db") == before
     assert outcome(folder) == AS_RELEASED
+
+
+def test_format_2_opens_with_its_whole_history(tmp_path):
+    (folder := tmp_path / "hw").mkdir()
+    with closing(sqlite3.connect(folder / "assignment.db")) as store:
+        store.executescript((DATA / "history-v2" / "store.sql").read_text("utf-8"))
+    before = dump(folder / "assignment.db")
+    as_written = [("4.5", "complete"), ("3.5", "complete"), ("3", "incomplete"), ("3", "complete"), ("None", "missing")]
+    assert outcome(folder) == as_written
+    assert dump(folder / "backups" / "assignment-format-2.db") == before
+    assert [each.is_undone for each in grader.log(folder)] == [False] * 4 + [True] + [False] * 3
+    grader.undo(folder, 6)
+    assert grader.result(folder, "s3").score == 4.5

@@ -30,7 +30,8 @@ _CLUTTER = re.compile(r"\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.i
 _ZIPPED_DOCUMENTS = {".docx", ".pptx", ".odt", ".odp", ".pages", ".numbers", ".xlsx", ".xlsb", ".ods"}
 _UTF8_NAMES = 0x800
 _STORE = "assignment.db"
-_OURS = {_STORE, f"{_STORE}-journal", ".lock", "backups", "edited", "form-questions.txt", "keys", "print", "results"}
+_OURS = {_STORE, f"{_STORE}-journal", ".lock", ".ledger.lock", "form-questions.txt"}
+_OURS |= {"backups", "edited", "handed-in", "keys", "print", "results"}
 
 
 @dataclass
