@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from grader.documents.report.agreement import agreement
-from grader.documents.report.questions import common_mistakes, item
+from grader.documents.report.questions import common_mistakes, items
 from grader.documents.report.scores import histogram, scores_of, sections, spread
 from grader.documents.results import Mark, StudentResult
 from grader.formula.numbers import Number
@@ -21,6 +21,7 @@ from tests.support import ROOT, load_text, spec_text
 
 SPEC = load_text(spec_text("{data: {a: 2}, ask: [{id: n, value: a}, {id: c, choices: {Reject: a > 1, Keep: else}}]}"))
 NUMBER, CHOICE = SPEC.questions
+QUESTIONS = [replace(NUMBER, name=f"p.{letter}") for letter in "abcd"]
 
 
 def mark(points=0, verdict="wrong", most=2, **more):
@@ -29,8 +30,11 @@ def mark(points=0, verdict="wrong", most=2, **more):
 
 
 def result(*marks, section=""):
-    score = sum(each.points for each in marks) if marks else None
-    return StudentResult(Student("s", section=section), score, Decimal(8), "complete", marks)
+    """The marks are those of 1a to 1d. None is a question that the student was not given."""
+    own = [replace(each, question=f"p.{at}", label=f"1{at}") for at, each in zip("abcd", marks, strict=False) if each]
+    score = sum(each.points for each in own) if own else None
+    most = sum(each.max_points for each in own)
+    return StudentResult(Student("s", section=section), score, most, "complete", tuple(own))
 
 
 def typed(value, key, verdict="wrong"):
@@ -61,8 +65,8 @@ def test_wide_scores_get_round_bins():
 def test_discrimination_is_the_corrected_item_total_correlation(points):
     results = [result(*map(mark, row)) for row in points.tolist()]
     waiting = result(*[mark(verdict="pending", review="By hand.")] * 4)
-    for place, column in enumerate(points.T):
-        found = item(NUMBER, place, [*results, waiting])
+    for found, column in zip(items(QUESTIONS, [*results, waiting]), points.T, strict=True):
+        assert (found.settled, found.waiting) == (41, 1)
         assert found.success == pytest.approx(column.mean() / 2)
         assert found.discrimination == pytest.approx(stats.pearsonr(column, points.sum(axis=1) - column)[0])
         assert found.verdicts == {"wrong": 41, "pending": 1}
@@ -70,11 +74,17 @@ def test_discrimination_is_the_corrected_item_total_correlation(points):
 
 def test_questions_without_variation_have_no_discrimination():
     results = [result(mark(2), mark(0, most=0, mistake="slip"), mark(n % 3)) for n in range(9)]
-    full, voided, alone = (item(NUMBER, place, results) for place in range(3))
+    full, voided, alone = items(QUESTIONS, results)
     assert (full.success, full.discrimination) == (1, None)
     assert (voided.success, voided.discrimination, voided.agreement) == (None, None, None)
     assert (alone.success, alone.discrimination) == (0.5, None)
     assert common_mistakes(SPEC.problems, results) == []
+
+
+def test_students_may_have_different_questions():
+    results = [result(None, mark(2), mark(1)), result(mark(0), None, mark(2)), result(None, mark(1), mark(0))]
+    found = items(QUESTIONS[::-1], results)
+    assert [(each.label, each.given, each.success) for each in found] == [("1a", 1, 0), ("1b", 2, 0.75), ("1c", 3, 0.5)]
 
 
 def test_a_student_counts_once_for_a_mistake():

@@ -1,12 +1,13 @@
-"""How each question went, and which named mistakes were made. Every student here has a score."""
+"""How each question went, and which named mistakes were made."""
 
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.documents.layout import number_in
 from grader.documents.report.agreement import Agreement, agreement
-from grader.documents.results import StudentResult
+from grader.documents.results import Mark, StudentResult
 from grader.marking.verdicts import VERDICTS, Verdict
 from grader.spec.model import Problem, Question
 
@@ -17,8 +18,11 @@ MIN_FOR_CORRELATION = 5
 class Item:
     question: Question
     label: str
-    max_points: float  # 0 where it was voided
-    success: float | None  # the share of its points that was earned
+    counts: bool  # for anyone
+    given: int  # students with a score who have it
+    settled: int  # of their answers, those that count and await nobody
+    waiting: int
+    success: float | None  # the share of the settled answers' points that was earned
     discrimination: float | None
     verdicts: dict[Verdict, int]
     agreement: Agreement | None
@@ -32,24 +36,50 @@ class CommonMistake:
     students: list[int]  # places in the list of results
 
 
-def item(question: Question, place: int, marked: Sequence[StudentResult]) -> Item:
-    """`place` is the question's among a student's marks."""
-    marks = [each.marks[place] for each in marked]
-    most = float(max(mark.max_points for mark in marks))
+def items(questions: Sequence[Question], results: Sequence[StudentResult]) -> list[Item]:
+    """In the order of their labels. Students need not have the same questions, and one that nobody has is left out."""
+    labels: dict[str, str] = {}
+    marks: dict[str, list[Mark]] = defaultdict(list)
+    owners: dict[str, list[StudentResult]] = defaultdict(list)
+    for each in results:
+        for mark in each.marks:
+            labels[mark.question] = mark.label
+            if each.score is not None:
+                marks[mark.question].append(mark)
+                owners[mark.question].append(each)
+    asked = [each for each in questions if each.name in labels]
+    found = [_item(each, labels[each.name], marks[each.name], owners[each.name]) for each in asked]
+    return sorted(found, key=lambda each: _label_order(each.label))
+
+
+def _item(question: Question, label: str, marks: Sequence[Mark], owners: Sequence[StudentResult]) -> Item:
+    counting = [mark for mark in marks if mark.max_points]
     # An answer that awaits a person has no points yet, which is not a zero.
-    settled = [(each, mark) for each, mark in zip(marked, marks, strict=True) if mark.max_points and not mark.review]
-    points = [float(mark.points) for _, mark in settled]
-    others = [float((each.score or 0) - mark.points) for each, mark in settled]
-    verdicts = Counter(mark.verdict for mark in marks)
+    settled = [mark for mark in counting if not mark.review]
+    earned, possible = sum(mark.points for mark in settled), sum(mark.max_points for mark in settled)
+    points, others = [], []
+    for mark, owner in zip(marks, owners, strict=True):
+        if 0 < mark.max_points < owner.max_score and not mark.review:
+            points.append(float(mark.points))
+            # As a share, since students may have different questions.
+            others.append(float(((owner.score or 0) - mark.points) / (owner.max_score - mark.max_points)))
+    verdicts = Counter("by_hand" if mark.is_overridden else mark.verdict for mark in marks)
     return Item(
-        question,
-        marks[0].label,
-        most,
-        statistics.fmean(points) / most if points else None,
-        _correlation(points, others),
-        {verdict: verdicts[verdict] for verdict in VERDICTS if verdicts[verdict]},
-        agreement(question, marks) if any(each < most for each in points) else None,
+        question=question,
+        label=label,
+        counts=bool(counting) or not marks,
+        given=len(marks),
+        settled=len(settled),
+        waiting=len(counting) - len(settled),
+        success=float(earned / possible) if possible else None,
+        discrimination=_correlation(points, others),
+        verdicts={verdict: verdicts[verdict] for verdict in VERDICTS if verdicts[verdict]},
+        agreement=agreement(question, marks) if earned < possible else None,
     )
+
+
+def _label_order(label: str) -> tuple[int, int, str]:
+    return number_in(label), len(label), label
 
 
 def _correlation(points: Sequence[float], others: Sequence[float]) -> float | None:
@@ -62,17 +92,17 @@ def common_mistakes(problems: Sequence[Problem], results: Sequence[StudentResult
     """Commonest first. A student who makes a mistake in several questions counts once."""
     explanations = {each.name: each.message for problem in problems for each in problem.working.mistakes}
     students: dict[str, set[int]] = defaultdict(set)
-    labels: dict[str, dict[int, str]] = defaultdict(dict)
+    labels: dict[str, set[str]] = defaultdict(set)
     for place, result in enumerate(results):
-        for position, mark in enumerate(result.marks):
+        for mark in result.marks:
             if mark.mistake and mark.max_points:
                 students[mark.mistake].add(place)
-                labels[mark.mistake][position] = mark.label
+                labels[mark.mistake].add(mark.label)
     found = [
         CommonMistake(
             name,
             explanations.get(name, ""),
-            [label for _, label in sorted(labels[name].items())],
+            sorted(labels[name], key=_label_order),
             sorted(who),
         )
         for name, who in students.items()
