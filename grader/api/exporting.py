@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.api.autograder.exporting import export_autograder
 from grader.api.moodle_worksheet import Download, Worksheet
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.api.result_files import grade_rows, mark_rows
@@ -22,8 +23,8 @@ from grader.formula.kinds import did_you_mean
 from grader.store.connecting import DATABASE
 from grader.workers import Progress, Workers, no_progress
 
-FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti")
-_SUFFIXES = {"xlsx": ".xlsx", "moodle-zip": ".zip", "canvas-qti": ".zip", "moodle-xml": ".xml"}
+FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti", "gradescope")
+_SUFFIXES = {"xlsx": ".xlsx", "moodle-zip": ".zip", "canvas-qti": ".zip", "moodle-xml": ".xml", "gradescope": ".zip"}
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ def export(
         worksheet = _checked_worksheet(assignment, to, what, source, again)
         if to in ("moodle-xml", "canvas-qti"):
             content, count, notes = _quiz(assignment, to, variants, workers)
+        elif to == "gradescope":
+            content, count, notes = export_autograder(assignment)
         elif to in ("mail-merge", "moodle-zip"):
             content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
         else:

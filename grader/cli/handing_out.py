@@ -139,7 +139,7 @@ def export(
         typer.Option(
             metavar="FORMAT",
             help="Grades: canvas, moodle, blackboard, brightspace, xlsx. Files to hand out: mail-merge, moodle-zip. "
-            "Online quizzes: moodle-xml, canvas-qti.",
+            "Online quizzes: moodle-xml, canvas-qti. An autograder: gradescope.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write.")],

@@ -1,0 +1,1 @@
+"""Gradescope's autograder: `exporting` writes its zip, and `python -m grader.api.autograder` runs inside it."""
