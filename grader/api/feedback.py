@@ -2,24 +2,33 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta, timezone
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.api.opening import OpenAssignment
 from grader.api.publishing import glyph_notes, paper_inputs
 from grader.course.assignment import Assignment, now
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
-from grader.documents.papers import Papers, printer
+from grader.documents.papers import Papers, Pictures, printer
 from grader.documents.results import StudentResult
+from grader.errors import GraderError
 from grader.render.printer import require_pango
 from grader.spec.times import read_moment
+from grader.store.folder import KEPT
 from grader.store.records import Extension
 from grader.workers import Workers
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 FEEDBACK = "results/feedback"
 SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
 _LAST_ZONE = timezone(timedelta(hours=-12))
+_PICTURES = (".jpg", ".jpeg", ".png")
 _log = logging.getLogger("grader")
 
 
@@ -56,7 +65,9 @@ def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult],
     if stale:
         require_pango()
     missing: set[str] = set()
-    printed = workers.map("Printing feedback", partial(_print, layout, with_solutions), stale, 0.05, lambda _: None)
+    printed = workers.map(
+        "Printing feedback", partial(_print, folder.path, layout, with_solutions), stale, 0.05, lambda _: None
+    )
     with folder.ledger_open_to_others():
         for (handout, _), outcome in zip(stale, printed, strict=True):
             if outcome is None:
@@ -73,12 +84,24 @@ def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult],
 
 
 def _print(
-    layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
+    folder: Path, layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
 ) -> tuple[bytes, set[str]] | None:
     press = printer(layout.spec)
     try:
-        paper = Papers(layout, marked[0]).feedback(marked[1], with_solutions)
+        paper = Papers(layout, marked[0]).feedback(marked[1], with_solutions, _pictures(folder, marked[1]))
     except Exception:  # what kept one student from being marked must not cost the class its feedback
         _log.exception("The feedback for %s could not be put together.", marked[0].student.id)
         return None
     return press.pdf(paper), press.missing_glyphs
+
+
+def _pictures(folder: Path, result: StudentResult) -> Pictures:
+    """An attachment that is no image, or a file that has been lost, is left out."""
+    shown = [(mark.label, name) for mark in result.marks for name in mark.files if name.lower().endswith(_PICTURES)]
+    pictures: dict[str, tuple["Image", ...]] = {}
+    for label, name in shown:
+        from grader.scan.images import page_images
+
+        with suppress(OSError, GraderError):
+            pictures[label] = (*pictures.get(label, ()), *page_images((folder / KEPT / name).read_bytes(), 1))
+    return pictures

@@ -17,6 +17,7 @@ from grader.render.paragraphs import printable
 from grader.render.pdf.assembly import TypesetPaper
 from grader.render.pdf.document import PdfDocument
 from grader.store.folder import Folder
+from grader.store.records import Printing
 from grader.workers import Workers
 
 _SHEETS, _KEYS, _ANSWERS = "print/sheets.pdf", "print/keys.pdf", "print/answers.pdf"
@@ -77,6 +78,8 @@ def print_class(
     ):
         for job, printed in results:
             student = job.handout.student
+            assert printed.sheet.printing
+            folder.remember(Printing(job.handout.code, *printed.sheet.printing))
             for name, content in printed.files.items():
                 folder.write(name, content, inputs if name == _ANSWERS else stale[student.id])
             missing |= printed.missing_glyphs

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from grader.content import Block, Prose
 from grader.documents.feedback_notes import is_missed, lateness_apart, note_while_withheld
@@ -23,6 +25,11 @@ from grader.spec.variant import Variant
 from grader.spec.wording import Wording
 from grader.working.explained import Explained
 from grader.working.graph import Rank
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Pictures = Mapping[str, tuple["Image", ...]]  # of a student's own writing, by label
 
 
 @lru_cache(maxsize=2)
@@ -168,7 +175,7 @@ class Papers:
         explained = Explained()
         return replace(self._paper(_key_page(writer, explained) for writer in self._writers), kind="key")
 
-    def feedback(self, result: StudentResult, with_solutions: bool) -> Paper:
+    def feedback(self, result: StudentResult, with_solutions: bool, pictures: Pictures = MappingProxyType({})) -> Paper:
         say = self._say
         notices = [say("Some answers await a person, so this score may rise.")] if result.status == "incomplete" else []
         marks, lateness = lateness_apart(result.marks, say)
@@ -176,7 +183,7 @@ class Papers:
         if not with_solutions:
             notices.append(say("Worked solutions are withheld while others may still submit."))
         by_name, explained = {mark.question: mark for mark in marks}, Explained()
-        pages = [self._feedback_page(writer, by_name, with_solutions, explained) for writer in self._writers]
+        pages = [self._feedback_page(writer, by_name, with_solutions, explained, pictures) for writer in self._writers]
         score, most = (say.number(str(each or 0)) for each in (result.score, result.max_score))
         return replace(
             self._paper(pages),
@@ -188,7 +195,12 @@ class Papers:
         )
 
     def _feedback_page(
-        self, writer: ProblemWriter, marks: Mapping[str, Mark], with_solutions: bool, explained: Explained
+        self,
+        writer: ProblemWriter,
+        marks: Mapping[str, Mark],
+        with_solutions: bool,
+        explained: Explained,
+        pictures: Pictures,
     ) -> ProblemPage:
         missed = [question for question in writer.asked if with_solutions and is_missed(marks[question.name])]
         right = [question for question in writer.asked if marks[question.name].verdict == "correct"]
@@ -198,11 +210,13 @@ class Papers:
             mark = marks[question.name]
             verdict = "partly_right" if question.parts and _is_partly_right(question, mark) else mark.verdict
             marked = Marked(
-                mark.submitted,
+                # What a machine doubtfully read is not what the student wrote.
+                "" if mark.is_unconfirmed and mark.verdict == "pending" else mark.submitted,
                 mark.read_as,
                 "by_hand" if mark.is_overridden else verdict,
                 number(str(mark.points)),
                 mark.note if with_solutions else writer.while_withheld(question, mark),
+                pictures.get(mark.label, ()),
             )
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 

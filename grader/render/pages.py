@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from grader.content import Block
 from grader.people import Student
 from grader.phrases import Phrases
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Marked:
     verdict: str  # a name from the verdict table, such as "follow_through"
     points: str
     reason: str
+    pictures: tuple["Image", ...] = ()  # of the student's own writing
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class Paper:
     """Feedback opens with the marks of all its parts, and then has only the problems and parts with a solution."""
 
     kind: Literal["sheet", "key", "feedback"]
-    student: Student  # an anonymous copy has no name and its code for an id, and gets a name line
+    student: Student  # an anonymous copy has no name and its code for an id, and gets boxes for both
     code: str
     points: str  # the most that can be earned
     problems: tuple[ProblemPage, ...]

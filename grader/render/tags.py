@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Union
 
-Rectangle = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left
+from grader.sheet_map import Rectangle
 
 # Opens a stretch of drawing that a tag refers to. A page fills in the numbers, which count its stretches.
 BEGIN_CONTENT = "/Span<</MCID %d>>BDC\n"

@@ -14,7 +14,7 @@ from grader.errors import GraderError
 from grader.files import replacing
 from grader.store.connecting import BACKUP, DATABASE, Mode, open_store, restoring
 from grader.store.database import Store
-from grader.store.records import Memo, Written
+from grader.store.records import Memo, Printing, Written
 
 TEMPLATE = "responses-template.csv"
 NEW_TEMPLATE = "responses-template-new.csv"
@@ -37,6 +37,7 @@ class Folder:
         self.path, self.store, self.is_trial = path, store, ledger_lock is None
         self._ledger_lock = ledger_lock
         self._unsaved: list[Written] = []
+        self._printings: list[Printing] = []
         self.notes: list[str] = []  # for the user, when the command ends
 
     @cached_property
@@ -58,9 +59,15 @@ class Folder:
             self._save()
 
     def _save(self) -> None:
+        self.store.put(self._printings)
+        self._printings.clear()
         self.store.put(self._unsaved)
         self._unsaved.clear()
         self.store.commit()
+
+    def remember(self, printing: Printing) -> None:
+        """Call it before writing the file that shows it. The two are then committed together."""
+        self._printings.append(printing)
 
     def is_copy(self) -> bool:
         """The folder that it was built as is still there. One that has only been moved is no copy."""
@@ -141,9 +148,13 @@ class Folder:
         self.notes.append(f"{name} had been changed, so that copy is kept as edited/{aside.name}.")
 
 
+def kept_name(content: bytes, suffix: str) -> str:
+    return f"{hashlib.sha256(content).hexdigest()[:32]}{suffix}"
+
+
 def keep(folder: Path, content: bytes, suffix: str) -> str:
     """Puts a scan or an attachment among the kept files, for good, and returns its name there."""
-    name = f"{hashlib.sha256(content).hexdigest()[:32]}{suffix}"
+    name = kept_name(content, suffix)
     if not (folder / KEPT / name).is_file():
         with replacing(folder / KEPT / name) as scratch, scratch.open("wb") as file:
             file.write(content)

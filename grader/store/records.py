@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from grader.exchange.identity import Identity
+from grader.sheet_map import SheetMap
 
 Answers = dict[str, str]  # by label
 # `online` is what a student did on their own page, and `link` made or replaced links.
@@ -98,6 +99,15 @@ class IssuedVariant:
 
 
 @dataclass(frozen=True, slots=True)
+class Printing:
+    """A sheet as it was printed once. Paper outlasts an undo or a new wording, so this does too."""
+
+    code: str
+    digest: str  # as in its corner codes
+    sheet_map: SheetMap
+
+
+@dataclass(frozen=True, slots=True)
 class Received:
     """Something that was handed in.
 
@@ -131,6 +141,17 @@ class Received:
     files: dict[str, list[str]] = field(default_factory=dict)  # by label: kept files that show the answer
     # By label, the answers that only a machine has read: why it is in doubt, or an empty text where it is confident.
     unconfirmed: dict[str, str] = field(default_factory=dict)
+    awaits: tuple[str, ...] = ()  # in a remark that a page is missing, the labels on that page
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """A person's word on what a scanned box says. It is apart from its entry, so that each can be undone alone."""
+
+    entry: int
+    label: str
+    text: str
+    author: str
 
 
 @dataclass(frozen=True, slots=True)

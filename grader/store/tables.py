@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import MISSING, dataclass, fields
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, get_origin
 
 from grader.exchange.identity import Identity
 from grader.people import Student
+from grader.sheet_map import SheetMap, map_from_json
 from grader.store import records
 
 Row = tuple[Any, ...]
@@ -35,6 +36,8 @@ def _conversions(kind: Any) -> tuple[_Convert, _Convert] | None:
         return datetime.isoformat, datetime.fromisoformat
     if kind is Identity:
         return _identity_as_json, identity_from_json
+    if kind is SheetMap:
+        return partial(json.dumps, separators=(",", ":")), map_from_json
     if get_origin(kind) is tuple:
         return json.dumps, lambda text: tuple(json.loads(text))
     if get_origin(kind) in (dict, list):
@@ -109,6 +112,7 @@ TABLES = {
         RecordTable(records.Issue, "issues", 2),
         RecordTable(records.IssuedVariant, "variants", 3),
         RecordTable(records.Received, "submissions", 1),
+        RecordTable(records.Confirmation, "confirmations", 2),
         RecordTable(records.Concern, "concerns", 2),
         RecordTable(records.TableCopy, "table_copies", 2),
         RecordTable(records.Override, "overrides", 2),
@@ -132,6 +136,7 @@ TABLES = {
         RecordTable(records.StaffLink, "staff_links", 1, is_ledger=False),
         RecordTable(records.Draft, "drafts", 1, is_ledger=False),
         RecordTable(records.Attachment, "attachments", 2, is_ledger=False),
+        RecordTable(records.Printing, "printings", 2, is_ledger=False),
         RecordTable(records.Written, "written", 1, is_ledger=False),
     )
 }

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from grader.render.glyph_boxes import Glyph
 from grader.render.pdf.objects import Resource, deflated, text_string
 from grader.render.pdf.strips import Page
-from grader.render.tags import Field, Kid, Link, PlainCell, Rectangle, Tag
+from grader.render.tags import Field, Kid, Link, PlainCell, Tag
+from grader.sheet_map import Rectangle, SheetMap
 
 _MULTILINE, _DROP_DOWN, _NO_SPELL_CHECK = 1 << 12, 1 << 17, 1 << 22
 _PRINTED = 4
@@ -28,6 +29,8 @@ class TypesetPaper(NamedTuple):
     choices: str  # every character that the fields offer
     glyphs: frozenset[Glyph]
     resources: frozenset[Resource]
+    # Of a sheet: the digest in its corner codes, and where its boxes are.
+    printing: tuple[str, SheetMap] | None = None
 
 
 @dataclass(slots=True)

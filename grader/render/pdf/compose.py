@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from grader.content import Prose, Table
 from grader.render import fonts, markup
@@ -11,13 +11,15 @@ from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, W
 from grader.render.paragraphs import one_line, plain_line, printable, with_minus_signs
 from grader.render.pdf.blocks import BlockSetter
 from grader.render.pdf.layout_cache import LayoutCache
+from grader.render.pdf.pictures import picture
 from grader.render.pdf.strips import Strip, height_of, kept
 from grader.render.slots import Slots
 from grader.render.tags import Field
+from grader.sheet_map import MORE, Place
 
 # In em: what style.css leaves for each. A slot of the full width lets every student share the layout.
 _ANSWER_WIDTH, _ACCEPTED_WIDTH, _LABEL_WIDTH, _TYPED_WIDTH, _NAME_WIDTH = 4.8, 10.0, 2.2, 9.0, 20.0
-_WIDEST_ANSWER = 15.0
+_WIDEST_ANSWER, _CODE_WIDTH = 15.0, 15.4
 
 
 class Composer:
@@ -36,7 +38,10 @@ class Composer:
         self._name_step = 5.0 if theme.is_own else _NAME_WIDTH
 
     def paper(self, paper: Paper) -> list[Strip]:
-        strips = self._title(paper)
+        has_cover = paper.kind == "sheet" and self._look.has_cover
+        strips = self._title(paper, "cover.html" if has_cover else "title.html")
+        if paper.kind == "sheet" and not paper.student.name:
+            strips += self._name_boxes
         if paper.kind == "sheet" and self._look.instructions:
             strips += self._setter.blocks([Prose(self._look.instructions)], "instructions")
         for notice in paper.notices:
@@ -48,35 +53,50 @@ class Composer:
             problems = tuple(filter(None, map(_only_solved, problems)))
         for number, problem in enumerate(problems):
             # The first problem does not move to a page of its own just to be whole: the title would stand alone.
-            room = self._layouts.text_height - (0 if number else height_of(strips))
-            strips += self._problem(problem, paper.kind, room)
+            room = self._layouts.text_height - (0 if number or has_cover else height_of(strips))
+            first, *rest = self._problem(problem, paper.kind, room)
+            strips += [first._replace(opens_page=True) if has_cover and not number else first, *rest]
         return strips
 
     def answer_table(self, table: Table) -> list[Strip]:
         return self._setter.table(table, "answers", plain=True)
 
-    def frame(self, kind: str, student: str, code: str, page: int, pages: int) -> Strip:
+    def frame(self, kind: str, student: str, code: str, version: str, page: int, pages: int) -> Strip:
         """The running head and foot."""
         slots = self._setter.slots()
+        names = " · ".join(filter(None, (self._version(version), code and self._say("Sheet {code}", code=code))))
         return self._setter.template(
             "page.html",
             "",
             slots,
             kind=kind,
             student=slots.line(student, step=self._name_step),
-            code=slots.line(code and self._say("Sheet {code}", code=code), flush_right=True, step=10.0),
+            code=slots.line(names, flush_right=True, step=_CODE_WIDTH if version else 10.0),
             page=slots.line(self._say("Page {page} of {pages}", page=page, pages=pages), flush_right=True, step=10.0),
         )[0]
 
-    def _title(self, paper: Paper) -> list[Strip]:
+    def _version(self, letter: str) -> str:
+        return letter and self._say("Version {letter}", letter=letter)
+
+    @cached_property
+    def _name_boxes(self) -> list[Strip]:
+        strip, *rest = self._setter.template("name_boxes.html", "", self._setter.slots())
+        for label, name, description in (("name", "name", self._say("Name")), ("id", "student_id", self._say("ID"))):
+            if box := strip.areas.get(label):
+                field, place = Field(name, description, box), Place(label, label, box, box)
+                strip = strip._replace(tags=(*strip.tags, field), places=(*strip.places, place))
+        return [strip, *rest]
+
+    def _title(self, paper: Paper, template: str) -> list[Strip]:
         slots = self._setter.slots()
         points = self._say.number(paper.points)
         score = self._say("Score: {score} of {points}", score=self._say.number(paper.score), points=points)
         return self._setter.template(
-            "title.html",
+            template,
             "",
             slots,
             kind=paper.kind,
+            version=self._version(paper.version),
             name=slots.line(paper.student.name, fonts.BOLD, step=self._name_step),
             id=slots.line("" if paper.student.id == paper.code else paper.student.id),
             section=slots.line(paper.student.section),
@@ -140,13 +160,23 @@ class Composer:
         strips = self._setter.with_paragraph(
             "question.html", "", slots, "prompt", asked.prompt, kind=kind, asked=shown, **answer
         )
-        # Room for an essay may run over pages, but its field is only on the first of them.
-        for place, strip in enumerate(strips if kind == "sheet" else ()):
-            if strip.field:
+        return self._with_field(strips, asked) if kind == "sheet" else strips
+
+    def _with_field(self, strips: list[Strip], asked: Asked) -> list[Strip]:
+        """Room for an essay may run over pages, but its field is only on the first of them."""
+        boxed = [number for number, strip in enumerate(strips) if "field" in strip.areas]
+        for count, number in enumerate(boxed):
+            strip = strips[number]
+            ticks = tuple(
+                strip.areas[name] for at in range(len(asked.choices)) if (name := f"tick-{at}") in strip.areas
+            )
+            ticks = ticks if len(ticks) == len(asked.choices) else ()
+            box, tags = strip.areas["field"], strip.tags
+            if not count:
                 choices = asked.choices if asked.kind == "choice" else ()
-                field = Field(asked.label, self._describe(asked), strip.field, choices, asked.kind == "manual")
-                strips[place] = strip._replace(tags=(*strip.tags, field))
-                break
+                tags += (Field(asked.label, self._describe(asked), box, choices, asked.kind == "manual"),)
+            place = Place(asked.label + MORE * count, asked.kind, box, strip.areas["strip"], ticks, asked.choices)
+            strips[number] = strip._replace(tags=tags, places=(place,))
         return strips
 
     def _describe(self, asked: Asked) -> str:
@@ -179,6 +209,8 @@ class Composer:
         }
         place = "" if self._marks_show_question else "step"
         strips = self._setter.with_paragraph("mark.html", place, slots, "prompt", asked.prompt, **values)
+        description, layouts = self._say("Your writing for {label}", label=asked.label), self._layouts
+        strips += [picture(each, description, layouts.text_area, layouts.page_size[1]) for each in marked.pictures]
         if marked.reason:
             slots = self._setter.slots()
             strips += self._setter.with_plain_text("reason.html", "step", slots, "reason", marked.reason)

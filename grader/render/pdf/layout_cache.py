@@ -15,10 +15,11 @@ from grader.render.pages import Look
 from grader.render.pdf.embedding import subset
 from grader.render.pdf.paintings import Painting, read_paintings
 from grader.render.pdf.theme import BUNDLED_ADDRESS, SPEC_ADDRESS, THEME, AssetFetcher, Theme
-from grader.render.tags import Rectangle
 from grader.resources import TEMPLATES
+from grader.sheet_map import Rectangle
 
 _POINTS_PER_PIXEL = 0.75
+_LEAST_MARGIN = 56.69  # 20 mm at each side, whatever a theme says, or the corner codes would cover text
 # Measured together with the page, since every layout has a fixed cost.
 _USUAL_ROOMS = [
     *(("step", inner) for inner in ("equation", "prose", "table")),
@@ -72,14 +73,22 @@ class LayoutCache:
         self._styles, self._sheets = styles, styles.sheets(landscape)
         self._opening = f'<!DOCTYPE html><html lang="{escape(styles.language)}"><body>'
         self._images: dict[str, Any] = {}
-        rulers = "".join(_ruler(outer, inner) for outer, inner in _USUAL_ROOMS)
-        page = self._laid_out(f'<div id="area" style="position:absolute;top:0;bottom:0;width:1px"></div>{rulers}')
-        self._rulers = page.pages[0]
-        _, top, _, bottom = _in_points(self._rulers.anchors["area"])
-        self.text_height = bottom - top
-        self.page_size: tuple[float, float] = _in_points((0, 0, self._rulers.width, self._rulers.height))[2:]
+        self._measure()
+        margins = {"left": self.text_area[0], "right": self.page_size[0] - self.text_area[2]}
+        if narrow := [side for side, margin in margins.items() if margin < _LEAST_MARGIN - 0.1]:
+            widened = "".join(f"margin-{side}: {_LEAST_MARGIN}pt !important;" for side in narrow)
+            self._sheets.append(CSS(string=f"@page {{ {widened} }}"))
+            self._measure()
         self.paint = lru_cache(maxsize=2048)(self._paint)
         self.room = lru_cache(maxsize=32)(self._room)
+
+    def _measure(self) -> None:
+        rulers = "".join(_ruler(outer, inner) for outer, inner in _USUAL_ROOMS)
+        page = self._laid_out(f'<div id="area" style="position:absolute;top:0;bottom:0;width:100%"></div>{rulers}')
+        self._rulers = page.pages[0]
+        self.text_area = _in_points(self._rulers.anchors["area"])
+        self.text_height = self.text_area[3] - self.text_area[1]
+        self.page_size: tuple[float, float] = _in_points((0, 0, self._rulers.width, self._rulers.height))[2:]
 
     def _room(self, outer: str, inner: str) -> float:
         """The width inside elements of these classes, in their own em."""
@@ -119,9 +128,9 @@ class LayoutCache:
             return self._painted(replaced)
         paintings = []
         for page, painting in zip(document.pages, read_paintings(written), strict=True):
-            _, top, _, bottom = _in_points(page.anchors.get("strip", (0, 0, 0, 0)))
-            field = _in_points(page.anchors["field"]) if "field" in page.anchors else None
-            paintings.append(painting._replace(height=bottom - top, field=field, room=_room_on(page)))
+            areas = {name: _in_points(area) for name, area in page.anchors.items()}
+            _, top, _, bottom = areas.get("strip", (0, 0, 0, 0))
+            paintings.append(painting._replace(height=bottom - top, areas=areas, room=_room_on(page)))
         return tuple(paintings)
 
 

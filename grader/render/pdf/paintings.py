@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from grader.render import fonts
 from grader.render.glyph_boxes import Glyph
 from grader.render.pdf.objects import Portable, Resource, compressed, portable
 from grader.render.slots import SLOT_SIGN
-from grader.render.tags import BEGIN_ARTIFACT, END_CONTENT, Kid, Link, Rectangle, Tag, contents
+from grader.render.tags import BEGIN_ARTIFACT, END_CONTENT, Kid, Link, Tag, contents
+from grader.sheet_map import Rectangle
 
 _BUNDLED = {
     "Grader-Text": fonts.REGULAR,
@@ -50,7 +51,7 @@ class Painting(NamedTuple):
     glyphs: frozenset[Glyph]
     resources: frozenset[Resource]
     height: float = 0.0
-    field: Rectangle | None = None
+    areas: Mapping[str, Rectangle] = {}  # of the elements that have an id
     room: float = 0.0  # the width of its paragraph's slot, as a multiple of that slot's height
 
 

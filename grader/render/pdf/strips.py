@@ -1,13 +1,14 @@
 """Strips, which are paintings with their slots filled, and their make-up into pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from grader.render import fonts
 from grader.render.glyph_boxes import Box, Drawing, Glyph, beside
 from grader.render.pdf.objects import Resource
 from grader.render.pdf.paintings import Painting
-from grader.render.tags import BEGIN_ARTIFACT, BEGIN_CONTENT, END_CONTENT, Kid, Rectangle, Tag
+from grader.render.tags import BEGIN_ARTIFACT, BEGIN_CONTENT, END_CONTENT, Kid, Tag
+from grader.sheet_map import Place, Rectangle
 
 
 class Strip(NamedTuple):
@@ -17,9 +18,11 @@ class Strip(NamedTuple):
     tags: tuple[Kid, ...]
     glyphs: frozenset[Glyph]
     resources: frozenset[Resource]
-    field: Rectangle | None
+    areas: Mapping[str, Rectangle] = {}  # of the elements that have an id
     stays_with_next: bool = False
     heading: tuple["Strip", ...] = ()  # repeated above it when it opens a page
+    places: tuple[Place, ...] = ()
+    opens_page: bool = False
 
 
 Page = list[tuple[float, Strip]]  # each with its distance below the head of the text
@@ -43,7 +46,7 @@ def filled(painting: Painting, boxes: list[Box]) -> Strip:
             drawing.operators.append(part.after)
     operators, glyphs = "".join(drawing.operators), painting.glyphs | drawing.glyphs
     tags = _with_drawn(painting.tags, drawn)
-    return Strip(painting.height, operators, drawing.stretches, tags, glyphs, painting.resources, painting.field)
+    return Strip(painting.height, operators, drawing.stretches, tags, glyphs, painting.resources, painting.areas)
 
 
 def _with_space(operators: str, drawing: Drawing) -> str:
@@ -93,7 +96,7 @@ def paginate(strips: list[Strip], height: float) -> list[Page]:
     for run in filter(None, runs):
         # What no page can hold is broken wherever a page is full.
         for part in [run] if height_of(run) <= height else [[strip] for strip in run]:
-            if pages[-1] and y + height_of(part) > height + 0.01:
+            if pages[-1] and (part[0].opens_page or y + height_of(part) > height + 0.01):
                 pages.append([])
                 y = 0.0
                 if height_of([*part[0].heading, *part]) <= height:

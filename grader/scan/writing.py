@@ -1,0 +1,95 @@
+"""What is written in one box, and every reason to doubt it."""
+
+import cv2
+import numpy as np
+
+from grader.scan.frames import ACROSS, DOWN, inside, without_frame
+from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, smoothed, square
+from grader.scan.model import BoxReading
+from grader.scan.recogniser import Line, chance_of, read_line
+
+EMPTY = BoxReading("", "")
+_SURE = 0.55  # the least chance of a reading that may be credited unseen
+_BEYOND_DOUBT = 0.95  # a first look that is this sure needs no second
+# Each look at the writing: the room above and below it, as a share of its height, and how much it is widened.
+_LOOKS = ((0.2, 1.0), (0.3, 1.4), (0.1, 0.8))
+_SPECK = 6  # pixels. A decimal point is larger
+_GRAINY = 0.14  # on paper that is noisier than this, pencil could hide
+_STRIKE = 1.3  # a straight stroke this many times as long as the writing is tall is no part of a digit
+
+
+def read_box(dark: Pixels, kind: str) -> BoxReading:
+    """`dark` is a frame's patch."""
+    smooth, faintest = smoothed(dark)
+    clean = without_frame(smooth)
+    if not blots(inside(clean) > faintest, _SPECK)[1]:
+        return BoxReading("", "The image is too grainy to be sure that the box is empty." if faintest > _GRAINY else "")
+    pen = float(np.percentile(inside(clean)[inside(clean) > faintest], 90))
+    numbers, found = blots(clean > max(faintest, 0.4 * pen), _SPECK)
+    own = found.keys() & set(np.unique(inside(numbers)).tolist())
+    area = _around([found[number] for number in own]) if own else (0, 0, 0, 0)
+    if area[3] - area[1] < MM:
+        return BoxReading("", "There is only a small or faint mark in the box.")
+    strokes = np.isin(numbers, list(own)).astype(np.uint8)
+    line = _best_line(np.clip(clean / pen, 0, 1) * cv2.dilate(strokes, square(5)), area, kind in ("number", "interval"))
+    others = [each for number, each in found.items() if number not in own]
+    doubt = ""
+    if _is_struck(numbers, {number: found[number] for number in own}, area, len(line.text)):
+        doubt = "It may be struck out."
+    elif _leaves_box(area, others, clean.shape):
+        doubt = "The writing goes beyond the box."
+    elif line.chance < _SURE or not line.text:
+        doubt = "The writing is hard to read."
+    elif kind == "number" and not line.text.startswith("-") and _starts_with_dash([found[each] for each in own], area):
+        doubt = "It may have a minus sign."
+    return BoxReading(line.text, doubt)
+
+
+def _around(areas: list[Area]) -> Area:
+    lefts, tops, rights, bottoms = zip(*areas, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _best_line(ink: Pixels, area: Area, is_numeric: bool) -> Line:
+    """The text with the best mean chance over several looks, which disagree where the writing is unclear."""
+    height, lines, looks = area[3] - area[1], [], []
+    for room, stretch in _LOOKS:
+        line, steps = read_line(cut(ink, grown(area, height // 3, round(room * height))), stretch, is_numeric)
+        if not looks and line.chance > _BEYOND_DOUBT:
+            return line
+        lines.append(line.text)
+        looks.append(steps)
+    chances = {text: float(np.mean([chance_of(text, each, is_numeric) for each in looks])) for text in lines}
+    return Line(*max(chances.items(), key=lambda pair: pair[1]))
+
+
+def _is_struck(numbers: Pixels, own: dict[int, Area], area: Area, characters: int) -> bool:
+    """One blot joins nearly all the characters, or has a long straight stroke in it."""
+    width, height = area[2] - area[0], area[3] - area[1]
+    for number, (left, top, right, bottom) in own.items():
+        if bottom - top < 0.4 * height or right - left < _STRIKE * height:
+            continue  # a minus sign, or one digit
+        if characters > 2 and right - left > 0.8 * width:
+            return True
+        blot = cv2.dilate((numbers[top:bottom, left:right] == number).astype(np.uint8), np.ones((2, 1), np.uint8))
+        ruler = np.ones((1, round(_STRIKE * height)), np.uint8)
+        for slope in np.arange(-0.6, 0.61, 0.04):
+            level = np.array([[1, 0, 0], [slope, 1, max(0, -slope * (right - left))]])
+            turned = cv2.warpAffine(blot, level, (right - left, bottom - top + right - left))
+            if cv2.erode(turned, ruler, borderValue=0).any():
+                return True
+    return False
+
+
+def _leaves_box(area: Area, others: list[Area], shape: tuple[int, ...]) -> bool:
+    """A sign or a last digit may stand beside the box."""
+    height, width = shape
+    is_cut = area[0] == 0 or area[1] == 0 or area[2] == width or area[3] == height
+    beside = [each for each in others if each[3] > DOWN + MM and each[1] < height - DOWN - MM]
+    large = [each for each in beside if max(each[2] - each[0], each[3] - each[1]) > MM]
+    return is_cut or any(left < ACROSS - MM // 2 or right > width - ACROSS + MM // 2 for left, _, right, _ in large)
+
+
+def _starts_with_dash(own: list[Area], area: Area) -> bool:
+    left, top, right, bottom = min(own)
+    return right - left > 1.5 * (bottom - top) and bottom - top < 0.35 * (area[3] - area[1]) and right - left >= MM
