@@ -36,6 +36,7 @@ class Workers:
     def __init__(self, progress: Progress = no_progress, count: int | None = None) -> None:
         self.progress, self._count = progress, count
         self._pool: Any = None
+        self.is_apart = False
         self._scratch = ""  # the workers' temporary folder: they are killed, so they cannot clear up
 
     def __enter__(self) -> Self:
@@ -45,6 +46,16 @@ class Workers:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
             shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def apart(self, most: int) -> "Workers":
+        """Others, for work that may have to be ended and so is never done here, unless one worker was asked for."""
+        import loky
+
+        others = Workers(self.progress, 1)
+        if most and self._count != 1:
+            others._count, others.is_apart = min(self._count or loky.cpu_count(), most), True
+            others._start_pool()
+        return others
 
     def warm_up(self, load: Callable[[], object], items: int, seconds_each: float) -> None:
         """If so much work is to come, workers start and `load` what it needs while the caller prepares the items."""
@@ -119,6 +130,8 @@ class Workers:
         self._pool = loky.ProcessPoolExecutor(self._count, initializer=_begin, initargs=(os.getpid(), self._scratch))
 
     def _is_worth_spreading(self, items: int, seconds_each: float) -> bool:
+        if self.is_apart:
+            return True
         if items < 2 or self._count == 1 or (not self._pool and items * seconds_each < _WORTH_SPREADING_SECONDS):
             return False
         if not self._pool:

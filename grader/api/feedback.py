@@ -98,7 +98,7 @@ def _print(
 def _pictures(folder: Path, result: StudentResult) -> Pictures:
     """An attachment that is no image, or a file that has been lost, is left out."""
     shown = [(mark.label, name) for mark in result.marks for name in mark.files if name.lower().endswith(_PICTURES)]
-    pictures: dict[str, tuple["Image", ...]] = {}
+    pictures: dict[str, tuple[Image, ...]] = {}
     for label, name in shown:
         from grader.scan.images import page_images
 

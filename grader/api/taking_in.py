@@ -2,18 +2,23 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from grader.api.opening import OpenAssignment
 from grader.course import time_columns
 from grader.course.intake import Batch, Recorder
-from grader.course.ledger import recording
+from grader.course.ledger import recording, score_last_change
 from grader.course.markers import ReviewReturn
+from grader.course.scans import ScannedFile
 from grader.documents.results import Intake
 from grader.exchange.review_file import read_review
-from grader.exchange.submissions import QuestionName, ReadOptions, read_submissions
+from grader.exchange.submissions import QuestionName, ReadOptions, Unusable, read_submissions
+from grader.scan.model import INSTALL, is_installed
 from grader.store.folder import NEW_TEMPLATE, REVIEW, TEMPLATE, file_digest
 from grader.store.records import Issue, Label, Memo
 from grader.workers import Workers
@@ -66,7 +71,10 @@ def take_files(
     names = _question_names(assignment)
     given = [word for role, heading in columns.items() for word in ("--column", f"{role}={heading}")]
     given += ["--date-order", date_order] if date_order else []
-    batches = (Batch([str(path), *given], read_submissions([path], names, options)) for path in submissions)
+    with TemporaryDirectory(prefix="grader-") as spool:
+        options = replace(options, spool=Path(spool) if is_installed() else None)
+        batches = [Batch([str(path), *given], list(read_submissions([path], names, options))) for path in submissions]
+        batches = _with_scans(assignment, batches, Path(spool), workers)
     Recorder(assignment, received, intake).record(batches)
     # After an undo, a file is read again only if it is named or changed.
     for name in (REVIEW, TEMPLATE, NEW_TEMPLATE):
@@ -75,6 +83,29 @@ def take_files(
             own.is_relative_to(path.resolve()) for path in paths if name != REVIEW or path.is_file()
         ):
             assignment.store.put([Memo(f"read {name}", file_digest(own))])
+
+
+def _with_scans(assignment: OpenAssignment, batches: list[Batch], spool: Path, workers: Workers) -> list[Batch]:
+    """Scans and photos are read, and leave the items."""
+    papers = [item for batch in batches for item in batch.items if isinstance(item, Unusable) and item.is_paper]
+    if not any(item.paper for item in papers):
+        assignment.notes += [INSTALL] if papers else []
+        return batches
+    from grader.api.piles import read_piles
+
+    # This is long, so students can hand in meanwhile, unless a part of this change is written already.
+    is_begun = assignment.store.is_change_logged
+    with nullcontext() if is_begun else assignment.folder.ledger_open_to_others():
+        read = dict(zip(map(id, papers), read_piles(assignment, papers, spool, workers), strict=True))
+    if not is_begun:
+        score_last_change(assignment, workers)
+        assignment.store.renumber_change()
+    found = []
+    for batch in batches:
+        items = [read.get(id(item), item) for item in batch.items]
+        scans = [each for each in items if isinstance(each, ScannedFile)]
+        found.append(Batch(batch.arguments, [each for each in items if not isinstance(each, ScannedFile)], scans))
+    return found
 
 
 def _take_review(assignment: OpenAssignment, path: Path, intake: Intake, workers: Workers) -> bool:
@@ -107,6 +138,7 @@ def _passed_over(assignment: OpenAssignment, named: Sequence[Path]) -> dict[Path
         hashlib.sha256(each).hexdigest(): "the spec or the roster" for each in inputs if each
     }
     found |= {folder.fingerprint(name): "a key, not a submission" for name in folder.written_in("keys")}
+    found |= {folder.fingerprint(name): "as it was made for the printer" for name in folder.written_in("print")}
     if any(home.is_relative_to(path.resolve()) or path.resolve().is_relative_to(home / "sheets") for path in named):
         found |= {
             home / name: "as it was handed out" for name in folder.written_in("sheets") if not folder.is_edited(name)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from grader.course.cases import Case, is_on_present_data
 from grader.documents.layout import Layout
 from grader.marking.typed import read_answer
+from grader.sheet_map import MORE
 from grader.spec.model import Spec
 from grader.store.records import Received
 
@@ -22,6 +23,8 @@ class Answer:
     files: tuple[str, ...] = ()
     doubt: str | None = None  # as in `Received.unconfirmed`. None where a person typed or confirmed it
     is_online: bool = False
+    is_scanned: bool = False
+    is_empty_box: bool = False  # on paper. Like an empty field of a PDF, it takes the place of no answer
 
     @property
     def is_given(self) -> bool:
@@ -48,12 +51,40 @@ def submissions_in_order(layout: Layout, case: Case) -> list[Sheet]:
                     text,
                     days_late=days[entry.number],
                     is_timed=bool(entry.time or entry.identity.is_account),
-                    files=tuple(entry.files.get(label, ())),
+                    files=(*entry.files.get(label, ()), *_continued(case, entry, label)),
                     doubt=entry.unconfirmed.get(label),
                     is_online=entry.kind == "online",
+                    is_scanned=entry.kind == "scan",
+                    is_empty_box=entry.kind == "scan" and not text and _is_empty_box(layout, entry, label),
                 )
                 _enter(layout.spec, sheets, entry, label, answer, unread)
+    if any(each.unconfirmed for each in counted):
+        _settle_by_typing(counted, sheets)
     return [sheets[each.number] for each in _in_order(counted)]
+
+
+def _continued(case: Case, entry: Received, label: str) -> list[str]:
+    """The room for a hand-marked answer may go on over a further page."""
+    pages = (each for each in case.received if entry.page and each.state == "counted" and each.issue == entry.issue)
+    return [name for page in pages for name in page.files.get(label + MORE, ())]
+
+
+def _is_empty_box(layout: Layout, entry: Received, label: str) -> bool:
+    if label in entry.unconfirmed:
+        return not entry.unconfirmed[label]
+    return layout.question(label).kind != "manual"  # a person has said so
+
+
+def _settle_by_typing(counted: Sequence[Received], sheets: Mapping[int, Sheet]) -> None:
+    """What the instructor types for a box that only a machine has read is that box's text, and no second attempt."""
+    for typed in (each for each in counted if each.kind == "table"):
+        for page in (each for each in counted if each.unconfirmed and each.number < typed.number):
+            for label in sheets[typed.number].keys() & sheets[page.number].keys() & page.unconfirmed.keys():
+                answer, read = sheets[typed.number][label], sheets[page.number][label]
+                if not (typed.time and answer.days_late > read.days_late):
+                    del sheets[page.number][label]
+                    days = answer.days_late if typed.time else read.days_late
+                    sheets[typed.number][label] = replace(answer, files=read.files, days_late=days)
 
 
 def _enter(spec: Spec, sheets: Mapping[int, Sheet], entry: Received, label: str, answer: Answer, unread: int) -> None:
@@ -92,7 +123,13 @@ def states(rule: str, submissions: Sequence[Sheet], labels: Sequence[str]) -> It
         before = dict(state)
         for label in labels:
             new, held = sheet.get(label), state.get(label)
-            if new and held and _is_same(held.text, new.text) and (held.files, held.doubt) == (new.files, new.doubt):
+            if new and held and (new.is_empty_box or held.is_empty_box):
+                state[label] = held if new.is_empty_box else new
+            elif new and held and rule != "first" and new.is_scanned and new.text and _is_same(held.text, new.text):
+                state[label] = replace(
+                    new, days_late=min(new.days_late, held.days_late) if new.is_timed else held.days_late
+                )
+            elif new and held and _is_same(held.text, new.text) and (held.files, held.doubt) == (new.files, new.doubt):
                 # Sending the same answer again does not make it late, and typing it again does not make it punctual.
                 days = min(new.days_late, held.days_late) if new.is_timed else held.days_late
                 state[label] = replace(held, text=held.text if rule == "first" else new.text, days_late=days)

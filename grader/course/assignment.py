@@ -13,7 +13,7 @@ from grader.exchange.matching import Directory
 from grader.exchange.sources import Sources
 from grader.people import Student
 from grader.store.database import Store
-from grader.store.records import Issue, IssuedProblem, IssuedVariant, Label, Received, SpecFile
+from grader.store.records import Confirmation, Issue, IssuedProblem, IssuedVariant, Label, Received, SpecFile
 
 PROGRAM_VERSION = version("stats-grader")
 _WITHDRAWN = "it answers a sheet that an undo has withdrawn. Accepting it marks it on the student's present data"
@@ -21,6 +21,24 @@ _WITHDRAWN = "it answers a sheet that an undo has withdrawn. Accepting it marks 
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def _confirmed(entries: Iterable[Received], confirmations: Iterable[Confirmation]) -> list[Received]:
+    texts = defaultdict[int, dict[str, str]](dict)
+    for each in confirmations:
+        texts[each.entry][each.label] = each.text
+    return [
+        replace(
+            entry,
+            answers=entry.answers | texts[entry.number],
+            unconfirmed={
+                label: doubt for label, doubt in entry.unconfirmed.items() if label not in texts[entry.number]
+            },
+        )
+        if entry.number in texts
+        else entry
+        for entry in entries
+    ]
 
 
 class Assignment:
@@ -104,6 +122,9 @@ class Assignment:
         found = self.store.all(Received) if student is None else self.store.where(Received, "student", student)
         if self.store.undone:
             found = list(self._after_undos(found, self.store.all(Issue, *filter(None, [student]))))
+        if scans := [each.number for each in found if each.kind == "scan"]:
+            keys = [()] if student is None else [(number,) for number in scans]
+            found = _confirmed(found, (each for key in keys for each in self.store.all(Confirmation, *key)))
         return sorted(found, key=lambda each: each.number)
 
     def _after_undos(self, entries: Iterable[Received], issues: Iterable[Issue]) -> Iterable[Received]:

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from grader.course.assignment import Assignment
+from grader.course.paper import NOTHING_WRITTEN, is_first_of_empty_sheet, is_still_missing
 from grader.course.rubrics import rubrics
 from grader.documents.layout import Handout, Layout, number_in
 from grader.store.records import Concern, Excuse, Extension, KeptPoints, Override, Received, RubricItem
@@ -102,8 +103,12 @@ def is_on_present_data(layout: Layout, handout: Handout, entry: Received, label:
 
 def doubt_about(layout: Layout, entry: Received, students_work: Sequence[Received]) -> str:
     """Why this entry needs a person, if it does."""
+    if entry.state == "held" and entry.awaits:
+        return entry.reason if is_still_missing(layout, entry, students_work) else ""
+    if is_first_of_empty_sheet(entry, students_work):
+        return NOTHING_WRITTEN
     if entry.state == "held":
-        return "" if entry.kind == "unread" and _is_made_up_for(layout, entry, students_work) else entry.reason
+        return "" if entry.is_unread and _is_made_up_for(layout, entry, students_work) else entry.reason
     deadline = layout.spec.deadline
     is_time_unknown = entry.kind == "form" and entry.time is None and not entry.decided_by
     if entry.state == "counted" and is_time_unknown and deadline and deadline.penalty:
@@ -116,11 +121,13 @@ def doubt_about(layout: Layout, entry: Received, students_work: Sequence[Receive
 
 def _is_made_up_for(layout: Layout, unread: Received, work: Sequence[Received]) -> bool:
     """The instructor has typed answers in since, or the student has answered everything again."""
-    if len({(each.time, each.is_marked_late) for each in work if each.kind == "unread" and each.state == "held"}) > 1:
+    if len({(each.time, each.is_marked_late) for each in work if each.is_unread and each.state == "held"}) > 1:
         return False  # only a person knows which file the answers come from
     later = [each for each in work if each.state == "counted" and each.recorded > unread.recorded]
-    answered = {label for each in later for label, text in each.answers.items() if text}
+    answered = {label for each in later for label, text in each.answers.items() if text or each.page}
     is_typed_in = any(each.kind == "table" and any(each.answers.values()) for each in later)
+    # Beside pages that were read, what is typed may only settle one of their boxes.
+    is_typed_in = is_typed_in and not any(each.page and each.state == "counted" for each in work)
     return is_typed_in or answered >= set(layout.labels.values())
 
 

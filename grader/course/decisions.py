@@ -114,9 +114,9 @@ def _counted(assignment: Assignment, entry: Received, student: str | None, autho
             f"S{entry.number} needs no decision any more: a later file has the answers that it would drop."
         )
     handout, work = assignment.handout(student), assignment.received(student)
-    is_typed_in = entry.kind == "unread" and any(each.kind == "table" and each.state == "counted" for each in work)
-    if not entry.answers and not is_typed_in:
-        if entry.kind == "unread" and student != entry.student:
+    is_typed_in = entry.is_unread and any(each.kind == "table" and each.state == "counted" for each in work)
+    if not entry.answers and not is_typed_in and not entry.page:
+        if entry.is_unread and student != entry.student:
             return replace(entry, student=student, issue=handout.issue)  # it still waits for its answers
         ignore = assignment.command("assign", f"S{entry.number}", "ignore")
         raise GraderError(f"No answers could be read from {entry.source}. Type them in, then run {ignore}")

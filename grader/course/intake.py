@@ -13,6 +13,7 @@ from grader.course.entries import Entries
 from grader.course.forms import FormReading
 from grader.course.matching import SubmissionMatcher
 from grader.course.rows import DISPUTED, FileRecorder, disagree, joined, without_blanks
+from grader.course.scans import ScannedFile, ScanRecorder
 from grader.course.tables import TableReading
 from grader.digests import digest
 from grader.documents.results import Intake
@@ -55,6 +56,7 @@ class Batch:
 
     arguments: Sequence[str]  # that would read it again
     items: Iterable[Item]
+    scans: Sequence[ScannedFile] = ()
 
 
 class Recorder:
@@ -73,15 +75,28 @@ class Recorder:
                 self._entries.update(found)
                 if found.answers:
                     self._matcher.placed(found)
+        scans = ScanRecorder(self._assignment, self._entries, self._matcher, self._received)
         for batch in batches:
             _ = self._assignment.handouts  # quicker read at once than one by one
             self._matcher.next_batch()
             for origin, items in groupby(batch.items, lambda item: item.origin):
                 self._record_file(origin, list(items), batch.arguments)
+            for file in batch.scans:
+                self._record_scan(scans, file)
+        scans.note_missing_pages()
         added = [self._entries.by_number[number] for number in range(first, self._entries.next_number)]
-        self._intake.held += sum(each.state == "held" for each in added)
+        self._intake.held += sum(each.state == "held" and not each.awaits for each in added)
         self._note_work_of_the_excused(added)
         self._entries.save()
+
+    def _record_scan(self, scans: ScanRecorder, file: ScannedFile) -> None:
+        known = scans.known(file)
+        self._move_earlier(known)
+        self._intake.repeated += len(known)
+        added = scans.record(file)
+        self._intake.recorded += sum(each.state == "counted" for each in added)
+        if blank := sum(each.state == "ignored" for each in added):
+            self._intake.skipped.append(f"{file.item.source}: {blank:,} blank page{'s' * (blank > 1)}")
 
     def _record_file(self, origin: Origin, items: Sequence[Item], arguments: Sequence[str]) -> None:
         recorder, intake = FileRecorder(self._assignment, self._entries, self._matcher), self._intake
@@ -249,7 +264,7 @@ class Recorder:
             assert self._received
             if entry.kind == "form" or entry.time == self._received:
                 continue
-            is_from_photo = is_table and any(each.kind == "unread" for each in self._entries.of(entry.student))
+            is_from_photo = is_table and any(each.is_unread for each in self._entries.of(entry.student))
             latest = entry.time or (deadline.time if deadline and is_from_photo else None)
             if latest and self._received <= latest:
                 self._entries.update(replace(entry, time=self._received))

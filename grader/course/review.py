@@ -11,6 +11,7 @@ from grader.digests import digest
 from grader.documents.results import ReviewItem, StudentResult
 from grader.marking.copying import resemblances
 from grader.people import Student
+from grader.store.folder import KEPT
 from grader.store.records import Dismissal, Received
 
 _OFF = ("wrong", "mistake", "follow_through")
@@ -24,7 +25,8 @@ def review_items(
     for result in results:
         for mark in result.marks:
             if mark.review:
-                yield ReviewItem("answer", basis(mark), mark.review, result.student, mark, mark.submitted)
+                reason = mark.review + _where(mark.files)
+                yield ReviewItem("answer", basis(mark), reason, result.student, mark, mark.submitted)
     dismissed = {each.item for each in assignment.store.all(Dismissal)}
     yield from (each for each in resemblance_items(assignment, results) if each.item not in dismissed)
 
@@ -53,16 +55,25 @@ def _submissions(
     for entry in received:
         if not entry.group and (doubt := doubt_about(layout, entry, work.get(entry.student, ()))):
             advice = _advice(entry)
-            reason = f"{entry.source}: {doubt.removeprefix(entry.source).lstrip(':, ').rstrip('.')}. {advice}"
+            reason = f"{entry.source}: {doubt.removeprefix(entry.source).lstrip(':, ').rstrip('.')}."
+            reason += f"{_where(entry.files.get('page', ()))} {advice}"
             typed = "; ".join(
-                f"{names.get(label, label)}: {text or '(emptied)'}" for label, text in entry.answers.items()
+                f"{names.get(label, label)}: {text or '(emptied)'}"
+                for label, text in entry.answers.items()
+                if text or not entry.page
             )
             student = students.get(entry.student)
             yield ReviewItem("submission", f"S{entry.number}", reason, student, submitted=typed, advice=advice)
 
 
+def _where(files: Sequence[str]) -> str:
+    return f" See {' and '.join(f'{KEPT}/{name}' for name in files)}." if files else ""
+
+
 def _advice(entry: Received) -> str:
-    if entry.kind == "unread" and entry.student and (entry.time or entry.is_marked_late):
+    if entry.awaits:
+        return "Scan it and grade again. If it was not handed in, write ignore under assign_to."
+    if entry.is_unread and entry.student and (entry.time or entry.is_marked_late):
         return (
             "Type its answers into the template, and they take its time. If you typed them before, write accept under "
             "assign_to; if it holds none, write ignore."

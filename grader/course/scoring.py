@@ -133,13 +133,15 @@ def _best_marks(
 
 
 def _judged(spec: Spec, marker: Marker, answers: Mapping[Question, Answer]) -> dict[str, Judgement]:
-    """A machine's reading counts only where it is confident and right by itself. Any other waits for a person."""
+    """A machine's reading counts only where it is confident, and right by itself or empty. Any other waits for a person."""
 
     def counts(question: Question, answer: Answer) -> bool:
         if answer.doubt is None:
             return True
         with limited():
-            return not answer.doubt and marker.alone(question, answer.text).verdict == "correct"
+            return answer.is_empty_box or (
+                not answer.doubt and marker.alone(question, answer.text).verdict == "correct"
+            )
 
     waiting = {question.id for question, answer in answers.items() if not counts(question, answer)}
     judged = marker.mark({each.id: answer.text for each, answer in answers.items() if each.id not in waiting})
@@ -171,7 +173,7 @@ def _mark(
         "unreadable": "The answer could not be read.",
         "pending": "To be marked by hand." if question.kind == "manual" else judgement.note,
     }
-    if answer.doubt is not None:
+    if answer.doubt is not None and question.kind != "manual":
         reviews["pending"] = f"The reading of the handwriting is to be confirmed. {answer.doubt}".strip()
     mark = Mark(
         question=question.name,

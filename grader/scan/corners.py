@@ -19,10 +19,18 @@ def find_codes(grey: Pixels) -> dict[PageCode, Corners]:
     found = defaultdict[PageCode, Corners](dict)
     for attempt, scale in _attempts(grey):
         for code, corner, outline in _codes_in(attempt):
-            found[code].setdefault(corner, outline / scale)
+            if not _shines_through(grey, outline / scale):
+                found[code].setdefault(corner, outline / scale)
         if any(len(corners) > 2 for corners in found.values()):
             break
     return found
+
+
+def _shines_through(grey: Pixels, outline: Pixels) -> bool:
+    """On the back of thin paper a code shows faintly, and would be read although it is mirrored."""
+    left, top, width, height = cv2.boundingRect(outline)
+    darkest, lightest = np.percentile(grey[max(top, 0) : top + height, max(left, 0) : left + width], [5, 95])
+    return bool(darkest > 0.72 * lightest)
 
 
 def _attempts(grey: Pixels) -> Iterator[tuple[Pixels, float]]:

@@ -9,6 +9,8 @@ from grader.scan.model import BoxReading
 from grader.scan.recogniser import Line, chance_of, read_line
 
 EMPTY = BoxReading("", "")
+# With these doubts, the answer may be outside the box.
+LOOK_AROUND = _STRUCK, _BEYOND = "It may be struck out.", "The writing goes beyond the box."
 _SURE = 0.55  # the least chance of a reading that may be credited unseen
 _BEYOND_DOUBT = 0.95  # a first look that is this sure needs no second
 # Each look at the writing: the room above and below it, as a share of its height, and how much it is widened.
@@ -31,13 +33,13 @@ def read_box(dark: Pixels, kind: str) -> BoxReading:
     if area[3] - area[1] < MM:
         return BoxReading("", "There is only a small or faint mark in the box.")
     strokes = np.isin(numbers, list(own)).astype(np.uint8)
-    line = _best_line(np.clip(clean / pen, 0, 1) * cv2.dilate(strokes, square(5)), area, kind in ("number", "interval"))
+    line = _best_line(np.clip(clean / pen, 0, 1) * cv2.dilate(strokes, square(5)), area, kind == "number")
     others = [each for number, each in found.items() if number not in own]
     doubt = ""
     if _is_struck(numbers, {number: found[number] for number in own}, area, len(line.text)):
-        doubt = "It may be struck out."
+        doubt = _STRUCK
     elif _leaves_box(area, others, clean.shape):
-        doubt = "The writing goes beyond the box."
+        doubt = _BEYOND
     elif line.chance < _SURE or not line.text:
         doubt = "The writing is hard to read."
     elif kind == "number" and not line.text.startswith("-") and _starts_with_dash([found[each] for each in own], area):

@@ -46,6 +46,15 @@ class Store:
     def forget_undos(self) -> None:
         self.__dict__.pop("undone", None)
 
+    @property
+    def is_change_logged(self) -> bool:
+        return self.get(Change, self.change) is not None
+
+    def renumber_change(self) -> None:
+        """For a change that has written nothing yet, after others have had the ledger."""
+        assert self._change
+        self.begin_change(self._change.what, self._change.kind, self._change.undoes)
+
     def end_change(self) -> None:
         self._change = None
 

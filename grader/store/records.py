@@ -141,7 +141,12 @@ class Received:
     files: dict[str, list[str]] = field(default_factory=dict)  # by label: kept files that show the answer
     # By label, the answers that only a machine has read: why it is in doubt, or an empty text where it is confident.
     unconfirmed: dict[str, str] = field(default_factory=dict)
+    page: int = 0  # a scan's number within its sheet, once it is placed
     awaits: tuple[str, ...] = ()  # in a remark that a page is missing, the labels on that page
+
+    @property
+    def is_unread(self) -> bool:
+        return self.kind == "unread" or (self.kind == "scan" and not self.page)
 
 
 @dataclass(frozen=True, slots=True)

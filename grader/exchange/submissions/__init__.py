@@ -38,6 +38,7 @@ __all__ = [
 ]
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".ods"}
+_IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".heic", ".heif", ".webp", ".bmp"}
 _PLAIN_SUFFIXES = {".txt", ".text", ".md", ".dat", ""}
 
 
@@ -68,7 +69,10 @@ def _from(origin: Origin, item: Item) -> Item:
 
 
 def _read(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
-    if not upload.content:
+    is_large_scan = upload.file and not upload.content
+    if is_large_scan or (upload.content and upload.suffix in _IMAGE_SUFFIXES):
+        yield upload.as_paper("it is a scan or a photo, and was not read. Enter the answers by hand", options.spool)
+    elif not upload.content:
         yield upload.unusable("the file is empty. Ask for it again")
     elif upload.suffix == ".pdf" or upload.content.startswith(b"%PDF-"):
         from grader.exchange.submissions.pdf import read_pdf

@@ -1,8 +1,9 @@
 """What reading submissions takes and gives."""
 
 import hashlib
+import io
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -32,6 +33,7 @@ class ReadOptions:
     # Why a file is no submission, by its absolute path or by the SHA-256 of its bytes.
     passed_over: Mapping[Path | str, str] = field(default_factory=dict)
     issued_sheet: Callable[[str], bytes | None] = lambda code: None
+    spool: Path | None = None  # a folder for scans out of zips. Without it, paper is not going to be read
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,8 @@ class Unusable:
     is_whole_file: bool = False
     about: tuple[Identity, ...] = ()  # further people whose answers it may hold
     time_heading: str = ""  # it is a column of dates, which may be the times of submission
+    is_paper: bool = False  # it is a scan, a photo or ink on a sheet
+    paper: Path | None = None  # where that lies, if it is going to be read
     origin: Origin = field(default_factory=Origin, compare=False)
 
 
@@ -101,6 +105,7 @@ class Upload:
     identity: Identity
     late: bool
     is_from_lms: bool = False
+    file: Path | None = None  # where it lies, outside a zip. A large scan has only this, and no `content`
 
     @property
     def suffix(self) -> str:
@@ -109,7 +114,9 @@ class Upload:
     @cached_property
     def digest(self) -> str:
         # A copy of a classmate's file, uploaded from another account, is another submission.
-        return digest_of(hashlib.sha256(self.content).hexdigest(), self.identity.canvas_id, self.identity.moodle_id)
+        with self.file.open("rb") if self.file and not self.content else io.BytesIO(self.content) as stream:
+            content = hashlib.file_digest(stream, "sha256").hexdigest()
+        return digest_of(content, self.identity.canvas_id, self.identity.moodle_id)
 
     def digest_for(self, identity: Identity) -> str:
         """Two students' files can be alike but for their names, which then have to count."""
@@ -120,3 +127,10 @@ class Upload:
         # Two blank files from different students are two matters for review.
         digest = self.digest if self.content else digest_of(self.source)
         return Unusable(self.source, digest, reason, identity, self.late, is_whole_file=True)
+
+    def as_paper(self, reason: str, spool: Path | None, identity: Identity | None = None) -> Unusable:
+        """`reason` is for a person, if it is not read after all."""
+        file = spool and (self.file or spool / self.digest)
+        if file and not self.file:
+            file.write_bytes(self.content)
+        return replace(self.unusable(reason, identity), digest=self.digest, is_paper=True, paper=file)

@@ -21,13 +21,15 @@ _NOT_WRITING = ("/Widget", "/Link", "/Popup")
 _EMPHASIS = ("/Highlight", "/Underline", "/Squiggly")
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _FIELD_DEPTH = 8
+_NAME_FIELDS = ("name", "student_id")
 _REMEDY = "Enter the answers by hand, or ask for the sheet to be filled in and saved again"
 
 
 def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
     try:
         fields, has_markup = _form(upload)
-        codes = _printed_codes(upload.content)
+        # Pages that are going to be read as images are opened only there, within a time limit.
+        codes = () if options.spool and not fields else _printed_codes(upload.content)
         has_markup = has_markup or (bool(fields and codes) and _has_added_print(upload.content, codes, options))
     except GraderError:
         raise
@@ -38,14 +40,18 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
         yield upload.unusable("the PDF is damaged. Ask for it again")
         return
     identity = replace(upload.identity, codes=codes)
+    is_filled = any(text.strip() for name, text in fields if name not in _NAME_FIELDS)
     if not fields:
         problem = "the PDF has no answer boxes: it was " + (
             "flattened or printed to PDF" if codes else "scanned, or is not one of the sheets"
         )
-    elif any(text.strip() for _, text in fields):
+    elif is_filled:
         problem = "none of the PDF's filled boxes belongs to a question of this assignment"
     else:
         problem = "every answer box is empty" + (", but there is writing on the page" if has_markup else "")
+    if not fields or (has_markup and not is_filled):
+        yield upload.as_paper(f"{problem}. {_REMEDY}", options.spool, upload.identity if options.spool else identity)
+        return
     for item in read_entries(fields, upload, identity, questions, options, if_empty=f"{problem}. {_REMEDY}"):
         yield item
         if has_markup and isinstance(item, Submission):
@@ -59,14 +65,16 @@ def read_pdf(upload: Upload, questions: Questions, options: ReadOptions) -> Iter
 def _form(upload: Upload) -> tuple[list[Entry], bool]:
     """Every field's name and value, and whether anything was written over the pages."""
     with pikepdf.open(io.BytesIO(upload.content)) as pdf:
-        if len(pdf.pages) > limits.PDF_PAGES:
-            raise GraderError(f"{upload.source} has over {limits.PDF_PAGES} pages. Give one PDF for each student.")
+        if len(pdf.pages) > limits.SCAN_PAGES:
+            raise GraderError(f"{upload.source} is over the limit of {limits.SCAN_PAGES:,} pages. Split it.")
         annotations = [note for page in pdf.pages for note in _dictionaries(page.obj.get("/Annots"))]
         # Some viewers drop fields from the form's list and keep their widgets, and others do the reverse.
         widgets = [note for note in annotations if note.get("/Subtype") == "/Widget"]
         form = pdf.Root.get("/AcroForm")
         listed = _dictionaries(form.get("/Fields")) if isinstance(form, pikepdf.Dictionary) else []
         fields = [(_inherited(field, "/T"), _inherited(field, "/V")) for field in widgets + listed]
+        if fields and len(pdf.pages) > limits.PDF_PAGES:
+            raise GraderError(f"{upload.source} has over {limits.PDF_PAGES} pages. Give one PDF for each student.")
         has_markup = any(map(_is_writing, annotations))
     return list(dict.fromkeys(fields)), has_markup
 

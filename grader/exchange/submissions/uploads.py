@@ -28,6 +28,7 @@ _CANVAS = re.compile(r"(?P<name>[^\W\d](?:\w|[^\0-\x7f])*?)(?P<late>_LATE)?_(?P<
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_")
 _CLUTTER = re.compile(r"\.DS_Store|\._.*|~\$.*|\.~lock\..*|Thumbs\.db|desktop\.ini|__MACOSX|\.git.*", re.IGNORECASE)
 _ZIPPED_DOCUMENTS = {".docx", ".pptx", ".odt", ".odp", ".pages", ".numbers", ".xlsx", ".xlsb", ".ods"}
+_PILES = {".pdf", ".tif", ".tiff"}
 _UTF8_NAMES = 0x800
 _STORE = "assignment.db"
 _OURS = {_STORE, f"{_STORE}-journal", ".lock", ".ledger.lock", "form-questions.txt"}
@@ -68,8 +69,12 @@ def _walk(path: Path, source: str, folder: str, passed_over: Mapping[Path | str,
             # A class's download may be far larger than any one file in it.
             with path.open("rb") as stream:
                 yield from _unzip(stream, about, 1, None)
+        elif path.suffix.lower() in _PILES and path.stat().st_size > limits.FILE_BYTES:
+            limits.check_size(path.name, path.stat().st_size, limits.SCAN_BYTES)
+            yield replace(about, file=path.absolute())
         else:
-            yield from _open(replace(about, content=limits.read_file(path)), 0, None)
+            content = limits.read_file(path)
+            yield from _open(replace(about, content=content, file=path.absolute() if content else None), 0, None)
     except GraderError as error:
         yield about.unusable(str(error))
     except OSError as error:
