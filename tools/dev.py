@@ -1,4 +1,4 @@
-"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint` or `benchmark`.
+"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint`, `benchmark` or `scans`.
 
 Each installs what it needs in .venv, at the versions in requirements.lock. `lock` writes that file anew, and `floors`
 runs the demo on the oldest versions that pyproject.toml allows.
@@ -21,13 +21,14 @@ LOCKING = ["--extra", "dev", "--universal", "--python-version", "3.11", "--no-he
 
 # What each task installs, and what it then runs with that Python.
 TASKS = {
-    "demo": (".", [["-m", "grader", "demo"]]),
+    "demo": (".[scan]", [["-m", "grader", "demo"]]),
     "test": (".[dev]", [["-m", "pytest", "-n", "auto"]]),
     "lint": (
         ".[dev]",
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy", "--strict", "grader"]],
     ),
     "benchmark": (".", [["benchmark/run.py"]]),
+    "scans": (".[scan]", [["benchmark/scans.py"]]),
     "lock": (".[dev]", [[*UV, "pip", "compile", "pyproject.toml", *LOCKING, "--output-file", LOCK]]),
     "floors": (".[dev]", [["tools/floors.py"]]),
 }

@@ -14,7 +14,7 @@ with tempfile.TemporaryDirectory() as scratch:
     programs = home / ("Scripts" if os.name == "nt" else "bin")
     for command in (
         [*UV, "venv", "--python", sys.executable, home],
-        [*UV, "pip", "install", "--python", home, "--resolution", "lowest-direct", ROOT],
+        [*UV, "pip", "install", "--python", home, "--resolution", "lowest-direct", f"{ROOT}[scan]"],
         [programs / "grader", "demo"],
         # Own distributions need SymPy, which the demo does not load.
         [programs / "grader", "check", ROOT / "problem_sets" / "07-own-densities.yaml"],

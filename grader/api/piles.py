@@ -53,7 +53,7 @@ def read_piles(
         except GraderError as error:
             files.append(replace(item, reason=str(error)))
             continue
-        files.append(ScannedFile(item, count, pages := []))
+        files.append(ScannedFile(item, count, pages := list[ScannedPage]()))
         new = [index for index in range(count) if page_digest(item.digest, index) not in known]
         jobs += [(pages, _Job(item.paper, new[at : at + _PAGES_A_JOB])) for at in range(0, len(new), _PAGES_A_JOB)]
     folder = assignment.folder

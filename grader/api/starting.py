@@ -1,5 +1,6 @@
 """`init` and `demo`: something to start from."""
 
+import io
 import json
 import random
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from grader.api.building import Built, build
 from grader.api.grading import grade
-from grader.api.opening import StrPath, open_assignment
+from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.documents.results import Grades
 from grader.errors import GraderError
 from grader.exchange.writing import csv_bytes
@@ -17,11 +18,14 @@ from grader.formula.tree import Num
 from grader.marking.ranges import Ranges
 from grader.render.printer import require_pango
 from grader.resources import TEMPLATES
+from grader.scan.model import is_installed
 from grader.spec.schema import json_schema
 from grader.spec.variant import Variant
+from grader.store.records import Printing
 from grader.workers import Progress, no_progress
 
 _STARTER = TEMPLATES / "starter"
+_ON_PAPER = 2  # students
 # All invented.
 _GIVEN_NAMES = ("Amara", "Bao", "Céline", "Dmitri", "Elif", "Farid", "Greta", "Hana")
 _FAMILY_NAMES = ("Okafor", "Nguyễn", "Álvarez")
@@ -77,9 +81,36 @@ def demo(folder: StrPath = "grader-demo", *, pdf: bool = True, progress: Progres
         ]
         answers[3][1] = "4.1 or 4.2"
         header = ["student_id", *(question.name for question in layout.questions)]
-        assignment.folder.write("responses.csv", csv_bytes(header, answers))
+        handed_in = {}
+        if pdf and is_installed():
+            answers, on_paper = answers[:-_ON_PAPER], answers[-_ON_PAPER:]
+            handed_in["scans.pdf"] = _scans(assignment, on_paper, chance)
+        handed_in["responses.csv"] = csv_bytes(header, answers)
+        for name, content in handed_in.items():
+            assignment.folder.write(name, content)
         assignment.store.commit()
-    return Demo(built, grade(folder, [Path(folder, "responses.csv")], pdf=pdf, progress=progress))
+    return Demo(built, grade(folder, [Path(folder, name) for name in handed_in], pdf=pdf, progress=progress))
+
+
+def _scans(assignment: OpenAssignment, rows: list[list[str]], chance: random.Random) -> bytes:
+    """A copier's PDF of these students' sheets, filled in with a made-up pen."""
+    from PIL.Image import Resampling
+
+    from grader.scan.images import page_images
+    from grader.scan.pen import fill_in
+
+    layout, pages = assignment.layout, []
+    for student, *texts in rows:
+        handout = assignment.handout(student)
+        size, places = assignment.store.all(Printing, handout.code)[-1].sheet_map
+        by_label = dict(zip((layout.labels[each.name] for each in layout.questions), texts, strict=True))
+        printed = page_images(assignment.folder.read(handout.file("sheets")), len(places))
+        for page, on_page in zip((each.convert("L") for each in printed), places, strict=True):
+            fill_in(page, size[0], on_page, by_label, chance)
+            pages.append(page.rotate(chance.uniform(-1, 1), Resampling.BILINEAR, fillcolor=255))
+    undated = {"creationDate": None, "modDate": None}
+    pages[0].save(pile := io.BytesIO(), "PDF", save_all=True, append_images=pages[1:], resolution=205, **undated)
+    return pile.getvalue()
 
 
 def _attempt(variant: Variant, chance: random.Random) -> list[str]:

@@ -26,6 +26,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("grader
         f"sheets/{first}.pdf": "a student's sheet",
         f"keys/{first}.pdf": "its worked key",
         "responses.csv": "what the class handed in",
+        "scans.pdf": "two sheets that came back on paper",
         f"results/feedback/{first}.pdf": "what that student gets back",
         "results/grades.csv": "the grades",
         "results/report.html": "the class at a glance",

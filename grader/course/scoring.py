@@ -133,15 +133,13 @@ def _best_marks(
 
 
 def _judged(spec: Spec, marker: Marker, answers: Mapping[Question, Answer]) -> dict[str, Judgement]:
-    """A machine's reading counts only where it is confident, and right by itself or empty. Any other waits for a person."""
+    """A machine's reading counts only where it is confident, and empty or right by itself. Any other waits."""
 
     def counts(question: Question, answer: Answer) -> bool:
-        if answer.doubt is None:
+        if answer.doubt is None or answer.is_empty_box:
             return True
         with limited():
-            return answer.is_empty_box or (
-                not answer.doubt and marker.alone(question, answer.text).verdict == "correct"
-            )
+            return not answer.doubt and marker.alone(question, answer.text).verdict == "correct"
 
     waiting = {question.id for question, answer in answers.items() if not counts(question, answer)}
     judged = marker.mark({each.id: answer.text for each, answer in answers.items() if each.id not in waiting})

@@ -47,7 +47,7 @@ class StraightPage:
         if self.lost and not reading.doubt and (reading == EMPTY or not is_anchored):
             reading = reading._replace(doubt="The page could not be straightened well.")
         is_wide = place.ticks or (reading.doubt and (not reading.text or reading.doubt in LOOK_AROUND))
-        return reading, self._crop(whole if is_wide else grown(box, 4 * MM, 3 * MM))
+        return reading, self._crop(whole if is_wide else grown(box, 4 * MM, 9 * MM // 4))
 
     def _shifted(self, place: Place, area: Area) -> Area:
         frame = self._frames.get(place.label)

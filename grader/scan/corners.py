@@ -12,6 +12,7 @@ from grader.sheet_map import PageCode, code_area, read_code
 
 Corners = dict[int, Pixels]  # by corner: its code's own four corners in the image, clockwise from the top left
 Size = tuple[float, float]
+_QR_ONLY = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 
 
 def find_codes(grey: Pixels) -> dict[PageCode, Corners]:
@@ -48,7 +49,7 @@ def _sharpened(grey: Pixels, radius: float, amount: float = 1.5) -> Pixels:
 
 
 def _codes_in(grey: Pixels) -> Iterator[tuple[PageCode, int, Pixels]]:
-    for each in zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_invert=False):
+    for each in zxingcpp.read_barcodes(grey, formats=_QR_ONLY, try_invert=False):
         if read := read_code(each.text):
             at = each.position
             points = at.top_left, at.top_right, at.bottom_right, at.bottom_left
@@ -92,7 +93,7 @@ def transforms(corners: Corners, size: Size) -> list[Pixels]:
         return [cv2.getPerspectiveTransform(printed.mean(axis=1), seen.mean(axis=1))]
     printed, seen = printed.reshape(-1, 2), seen.reshape(-1, 2)
     if len(corners) == 3:
-        flat = np.linalg.lstsq(np.c_[printed, np.ones(len(printed))], seen, rcond=None)[0].T
+        flat: Pixels = np.linalg.lstsq(np.c_[printed, np.ones(len(printed))], seen, rcond=None)[0].T
     else:
         flat = cv2.estimateAffinePartial2D(printed, seen, ransacReprojThreshold=1e4)[0]
     tilted = cv2.findHomography(printed, seen)[0] if len(corners) > 1 else None

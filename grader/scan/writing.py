@@ -54,7 +54,7 @@ def _around(areas: list[Area]) -> Area:
 
 def _best_line(ink: Pixels, area: Area, is_numeric: bool) -> Line:
     """The text with the best mean chance over several looks, which disagree where the writing is unclear."""
-    height, lines, looks = area[3] - area[1], [], []
+    height, lines, looks = area[3] - area[1], [], list[Pixels]()
     for room, stretch in _LOOKS:
         line, steps = read_line(cut(ink, grown(area, height // 3, round(room * height))), stretch, is_numeric)
         if not looks and line.chance > _BEYOND_DOUBT:

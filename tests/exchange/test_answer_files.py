@@ -48,7 +48,7 @@ def test_what_is_left_unread_goes_to_review(tmp_path):
         ("a.json", '{"1a": 1,\n"1b" 2', "line 2"),
         ("a.txt", "", "empty"),
         ("a.txt", "1a: 1\n" + "x" * 2**20, "limit"),
-        ("a.jpg", b"\xff\xd8\xff", ".jpg files are not read"),
+        ("a.jpg", b"\xff\xd8\xff", "a scan or a photo"),
         ("a.docx", zipped({"word/document.xml": "<w/>"}), ".docx files are not read"),
         ("a.zip", zipped({"a.txt": "1a: 1"})[:40], "damaged"),
         ("a.xlsx", zipped({"xl/workbook.xml": "<"}), "damaged"),

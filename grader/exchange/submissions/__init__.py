@@ -71,7 +71,7 @@ def _from(origin: Origin, item: Item) -> Item:
 def _read(upload: Upload, questions: Questions, options: ReadOptions) -> Iterator[Item]:
     is_large_scan = upload.file and not upload.content
     if is_large_scan or (upload.content and upload.suffix in _IMAGE_SUFFIXES):
-        yield upload.as_paper("it is a scan or a photo, and was not read. Enter the answers by hand", options.spool)
+        yield upload.as_paper("it is a scan or a photo, and was not read. Enter its answers by hand", options.spool)
     elif not upload.content:
         yield upload.unusable("the file is empty. Ask for it again")
     elif upload.suffix == ".pdf" or upload.content.startswith(b"%PDF-"):
