@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from grader.api.building import Built, build, make_up
     from grader.api.catalog import phrases_of, problems, solver_summaries
     from grader.api.checking import ProblemCheck, check
-    from grader.api.decisions import assign, excuse, extend, override, rule
+    from grader.api.decisions import assign, excuse, extend, override, release, rule
     from grader.api.exporting import Exported, export
     from grader.api.grading import grade
     from grader.api.history import log, undo
+    from grader.api.links import relink
     from grader.api.one_student import result, submit
     from grader.api.sending import Mailing, send
     from grader.api.solving import Solved, preview, solve
@@ -29,11 +30,12 @@ _HOMES = {
     "api.building": "Built build make_up",
     "api.catalog": "phrases_of problems solver_summaries",
     "api.checking": "ProblemCheck check",
-    "api.decisions": "assign excuse extend override rule",
+    "api.decisions": "assign excuse extend override release rule",
     "api.exporting": "Exported export",
     "api.grading": "grade",
     "documents.results": "Grades LogEntry Mark ReviewItem StudentResult",
     "api.history": "log undo",
+    "api.links": "relink",
     "api.one_student": "result submit",
     "api.sending": "Mailing send",
     "api.solving": "Solved preview solve",
@@ -76,6 +78,8 @@ __all__ = [
     "phrases_of",
     "preview",
     "problems",
+    "release",
+    "relink",
     "result",
     "rule",
     "send",

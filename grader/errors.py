@@ -9,3 +9,7 @@ def require_one_of(name: str, value: object, known: tuple[object, ...]) -> None:
     """A misspelt value in a call must not pass for one of the others."""
     if value not in known:
         raise GraderError(f"{name} cannot be {value!r}. Use one of: {', '.join(map(repr, known))}.")
+
+
+class RefusedError(GraderError):
+    """Its message is for a student, in the assignment's language, and names nothing that is not theirs."""

@@ -24,6 +24,7 @@ MAX_WORKERS = 8
 _WORTH_SPREADING_SECONDS = 2
 _BATCH_SECONDS = 0.1
 _TIMED = 4
+_IDLE_SECONDS = 120
 
 
 def no_progress(what: str, done: int, total: int) -> None:
@@ -141,6 +142,33 @@ class Workers:
             if self._count > 1:
                 self._start_pool()
         return self._pool is not None
+
+
+class Apart:
+    """One worker for a server, so that a file which hangs or crashes its reader takes nothing else down."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pool: Any = None
+
+    def run(self, work: Callable[[], Result], seconds: float) -> Result:
+        import loky
+
+        with self._lock:
+            self._pool = self._pool or loky.ProcessPoolExecutor(
+                1, timeout=_IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),)
+            )
+            try:
+                result: Result = self._pool.submit(work).result(seconds)
+            except (BrokenExecutor, TimeoutError):
+                self.close()
+                raise GraderError("it is too large or too odd to read") from None
+            return result
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+        self._pool = None
 
 
 def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:

@@ -98,7 +98,7 @@ def _written_phrases() -> Iterator[str]:
     """Those that stand in a call of `say`, in the templates and in the code outside the solvers."""
     import jinja2
 
-    for path in sorted(TEMPLATES.glob("*.html")):
+    for path in sorted([*TEMPLATES.glob("*.html"), *TEMPLATES.glob("web/*.html")]):
         for call in jinja2.Environment().parse(path.read_text("utf-8")).find_all(jinja2.nodes.Call):
             if getattr(call.node, "name", "") == "say" and call.args:
                 first = call.args[0]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.api.autograder.exporting import export_autograder
+from grader.api.links import class_links
 from grader.api.moodle_worksheet import Download, Worksheet
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.api.result_files import grade_rows, mark_rows
-from grader.api.sending import address
+from grader.api.sending import email_of
 from grader.api.student_files import What, bring_up_to_date, note_release, student_files
 from grader.course.ledger import recording
 from grader.course.results import class_results, max_score
@@ -23,7 +24,7 @@ from grader.formula.kinds import did_you_mean
 from grader.store.connecting import DATABASE
 from grader.workers import Progress, Workers, no_progress
 
-FORMATS = (*SYSTEMS, "xlsx", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti", "gradescope")
+FORMATS = (*SYSTEMS, "xlsx", "links", "mail-merge", "moodle-zip", "moodle-xml", "canvas-qti", "gradescope")
 _SUFFIXES = {"xlsx": ".xlsx", "moodle-zip": ".zip", "canvas-qti": ".zip", "moodle-xml": ".xml", "gradescope": ".zip"}
 
 
@@ -45,12 +46,13 @@ def export(
     overwrite: bool = False,
     what: What = "sheets",
     variants: int | None = None,
+    address: str = "",
     progress: Progress = no_progress,
 ) -> Exported:
     """`gradebook` is your own export from that system, by default the roster, and `column` its column to fill.
 
     With `overwrite`, grades that were entered by hand in Moodle are replaced too. `what` is for `mail-merge` and
-    `moodle-zip`, and `variants` for quizzes.
+    `moodle-zip`, and `variants` for quizzes. For `links`, `address` is where students reach the server.
     """
     if to not in FORMATS:
         raise GraderError(f"There is no format '{to}'.{did_you_mean(to, FORMATS)} The formats: {', '.join(FORMATS)}.")
@@ -78,6 +80,8 @@ def export(
             content, count, notes = _quiz(assignment, to, variants, workers)
         elif to == "gradescope":
             content, count, notes = export_autograder(assignment)
+        elif to == "links":
+            content, count, notes = _links(assignment, address)
         elif to in ("mail-merge", "moodle-zip"):
             content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
         else:
@@ -108,6 +112,13 @@ def _checked_worksheet(
     else:
         assignment.note("Upload the grades before this zip, since it makes every earlier worksheet out of date.")
     return worksheet
+
+
+def _links(assignment: OpenAssignment, address: str) -> tuple[bytes, int, list[str]]:
+    rows = [[each.id, each.name, email_of(each), link] for each, link in class_links(assignment, address)]
+    assignment.store.commit()  # a link must work before anyone holds it
+    note = "Whoever has a link can answer as that student, so give each student only their own."
+    return csv_bytes(["student_id", "name", "email", "link"], rows), len(rows), [note]
 
 
 def _quiz(assignment: OpenAssignment, to: str, variants: int | None, workers: Workers) -> tuple[bytes, int, list[str]]:
@@ -186,7 +197,7 @@ def _handouts(
             files.contents(assignment)
             paths = [(assignment.folder.path / name).resolve() for name in files.names]
             student = files.student
-            rows.append([student.id, student.name, address(student), *paths, *[""] * (width - len(paths))])
+            rows.append([student.id, student.name, email_of(student), *paths, *[""] * (width - len(paths))])
         content = csv_bytes(header, rows)
     else:
         if not source.content:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from grader.api.opening import OpenAssignment
 from grader.api.publishing import glyph_notes, paper_inputs
 from grader.course.assignment import Assignment, now
+from grader.course.release import SOLUTIONS
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, Pictures, printer
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 FEEDBACK = "results/feedback"
-SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
 _LAST_ZONE = timezone(timedelta(hours=-12))
 _PICTURES = (".jpg", ".jpeg", ".png")
 _log = logging.getLogger("grader")

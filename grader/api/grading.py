@@ -5,7 +5,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from grader.api.feedback import SOLUTIONS
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.api.publishing import publish
 from grader.api.result_files import write_results
@@ -13,6 +12,7 @@ from grader.api.taking_in import take_edits, take_files
 from grader.course import decisions
 from grader.course.issuing import issue
 from grader.course.ledger import recording
+from grader.course.release import set_solutions
 from grader.course.results import class_results, warm_up
 from grader.course.titles import refuse_another_assignment
 from grader.documents.results import Grades, Intake
@@ -21,7 +21,6 @@ from grader.exchange.sources import Sources
 from grader.render.printer import require_pango
 from grader.spec.model import Spec
 from grader.spec.times import read_moment
-from grader.store.records import Fact
 from grader.workers import Progress, Workers, no_progress
 
 _NAMED_IN_LOG = 3
@@ -77,7 +76,7 @@ def grade(
                 _regrade(assignment, sources, keep_higher, pool)
             take_files(assignment, paths, intake, pool, columns=columns, date_order=date_order, received=arrival)
             if solutions is not None:
-                assignment.store.put([Fact(SOLUTIONS, "shown" if solutions else "withheld")])
+                set_solutions(assignment, solutions)
         if sources:
             publish(assignment, pool, pdf)
         return write_results(assignment, intake, pool, pdf)

@@ -19,6 +19,23 @@ def log(folder: StrPath, *, progress: Progress = no_progress) -> list[LogEntry]:
         return ledger.log(assignment)
 
 
+def undo_at_desk(folder: StrPath, number: int, by: str) -> None:
+    """Like `undo`, but it leaves results/ to the next `grade`, and so waits for no command."""
+    with open_assignment(folder, "append", author=by) as assignment, Workers() as workers:
+        are_sheets_stale = ledger.undo(assignment, number, workers)
+        ledger.score_last_change(assignment, workers)
+        assignment.store.commit()
+    if are_sheets_stale:
+        with open_assignment(folder, shows_notes=False) as assignment, Workers() as workers:
+            publish(assignment, workers, None)
+
+
+def back_up(folder: StrPath) -> None:
+    """Every command that writes ends with a backup, but what comes through the server does not."""
+    with open_assignment(folder, shows_notes=False):
+        pass
+
+
 def undo(
     folder: StrPath,
     number: int | None = None,
@@ -33,7 +50,7 @@ def undo(
     """
     with open_assignment(folder, progress=progress) as assignment, Workers(progress, workers) as pool:
         intake = Intake()
-        number = assignment.store.highest(Change, "number") if number is None else number
+        number = ledger.change_to_undo(assignment) if number is None else number
         take_edits(assignment, pool, intake)
         if ledger.undo(assignment, number, pool):
             publish(assignment, pool, pdf)

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from grader.api.opening import StrPath, open_assignment
-from grader.course.intake import record_direct
-from grader.course.ledger import record_effects, recording
+from grader.course.direct import record_direct
+from grader.course.ledger import recording_for
 from grader.course.results import result_of
 from grader.documents.results import StudentResult
-from grader.workers import Workers
 
 
 def submit(folder: StrPath, student: str, answers: Mapping[str, str]) -> StudentResult:
@@ -18,12 +17,9 @@ def submit(folder: StrPath, student: str, answers: Mapping[str, str]) -> Student
     with open_assignment(folder, "append") as assignment:
         found, layout = assignment.find(student).id, assignment.layout
         cells = {layout.labels[layout.question(name).name]: str(text).strip() for name, text in answers.items()}
-        with recording(assignment, f"submit {found}", Workers(count=1)):
+        with recording_for(assignment, [found], f"submit {found}"):
             record_direct(assignment, found, cells)
-        marked = result_of(assignment, found)
-        record_effects(assignment.store, [marked])
-        assignment.store.commit()
-        return marked
+        return result_of(assignment, found)
 
 
 def result(folder: StrPath, student: str) -> StudentResult:

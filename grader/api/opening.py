@@ -18,8 +18,8 @@ StrPath = str | PathLike[str]
 class OpenAssignment(Assignment):
     """An assignment with the folder around it."""
 
-    def __init__(self, folder: Folder, is_reading: bool) -> None:
-        super().__init__(folder.store, str(folder.path), folder.notes, is_reading)
+    def __init__(self, folder: Folder, mode: Mode) -> None:
+        super().__init__(folder.store, str(folder.path), folder.notes, mode)
         self.folder = folder
 
 
@@ -47,4 +47,4 @@ def open_assignment(
                 f"If an older {DATABASE} was copied here by mistake, copy that file over it."
             )
             folder.store.delete(Memo, KEPT_BACKUP)
-        yield OpenAssignment(folder, is_reading=mode == "read")
+        yield OpenAssignment(folder, mode)

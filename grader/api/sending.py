@@ -1,11 +1,12 @@
-"""`send`: mail each student their own sheet or feedback, once."""
+"""`send`: mail each student their own sheet, link or feedback, once."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from grader.api.links import class_links
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
-from grader.api.student_files import StudentFiles, What, bring_up_to_date, note_release, student_files
+from grader.api.student_files import Mailed, StudentFiles, bring_up_to_date, note_release, student_files
 from grader.course.assignment import now
 from grader.course.ledger import recording
 from grader.digests import digest
@@ -29,7 +30,7 @@ class Mailing:
     notes: list[str] = field(default_factory=list)
 
 
-def address(student: Student, domain: str = "") -> str:
+def email_of(student: Student, domain: str = "") -> str:
     """Canvas and Blackboard export no addresses, but a login often is one, or is one with the domain."""
     known = student.email or next((each for each in (student.login, student.id) if "@" in each), "")
     return known or (f"{student.login}@{domain.lstrip('@')}" if domain and student.login else "")
@@ -37,7 +38,7 @@ def address(student: Student, domain: str = "") -> str:
 
 def send(
     folder: StrPath,
-    what: What,
+    what: Mailed,
     server: Server | None = None,
     sender: str = "",
     *,
@@ -45,6 +46,7 @@ def send(
     subject: str = "",
     message: str = "",
     domain: str = "",
+    address: str = "",
     students: Collection[str] = (),
     again: bool = False,
     include_incomplete: bool = False,
@@ -54,9 +56,9 @@ def send(
     """Without `confirm` this only says what would be sent. A second run sends only what is still owed.
 
     `students` narrows it to some. `again` also sends what has gone before, or may have. `domain` makes
-    addresses of logins where the roster has none.
+    addresses of logins where the roster has none. For `links`, `address` is where students reach the server.
     """
-    require_one_of("what", what, ("sheets", "feedback"))
+    require_one_of("what", what, ("sheets", "feedback", "links"))
     with (
         open_assignment(folder, "write" if confirm else "trial", progress=progress) as assignment,
         Workers() as workers,
@@ -64,8 +66,14 @@ def send(
         mailing = Mailing(notes=assignment.notes)
         if what == "feedback":
             bring_up_to_date(assignment, workers)
-        addresses = {key: address(each, domain) for key, each in assignment.directory.students.items()}
-        owed = _owed(assignment, what, mailing, addresses, students, again, include_incomplete)
+        addresses = {key: email_of(each, domain) for key, each in assignment.directory.students.items()}
+        chosen = {assignment.find(each).id for each in students}
+        if what == "links":
+            found = [StudentFiles(each, [], link, link) for each, link in class_links(assignment, address)]
+            assignment.store.commit()
+        else:
+            found, mailing.left_out = student_files(assignment, what, include_incomplete, chosen)
+        owed = _owed(assignment, what, found, mailing, addresses, chosen, again)
         letters = [_letter(assignment, what, files, addresses[files.student.id], subject, message) for files in owed]
         mailing.example = letters[0] if letters else None
         if not confirm or not owed:
@@ -73,10 +81,7 @@ def send(
             return mailing
         if server is None or not sender:
             raise GraderError("Sending needs a mail server and your address: give --host and --from.")
-        with (
-            Sender(server, sender, per_minute=per_minute) as post,
-            recording(assignment, f"send {what}", workers, "send"),
-        ):
+        with Sender(server, sender, per_minute=per_minute) as post:
             is_released, errors = False, 0
             for done, (files, letter) in enumerate(zip(owed, letters, strict=True)):
                 progress("Sending", done, len(owed))
@@ -90,24 +95,22 @@ def send(
                         mailing.waiting = [(each.student, each.names) for each in owed[done + 1 :]]
                         break
                 if may_have_gone and not is_released:
-                    assignment.store.log_change()
-                    note_release(assignment, what)
-                    assignment.store.commit()
+                    with recording(assignment, f"send {what}", workers, "send"):
+                        assignment.store.log_change()
+                        note_release(assignment, what)
                     is_released = True
         return mailing
 
 
 def _owed(
     assignment: OpenAssignment,
-    what: What,
+    what: Mailed,
+    found: Sequence[StudentFiles],
     mailing: Mailing,
     addresses: Mapping[str, str],
-    only: Collection[str],
+    chosen: Collection[str],
     again: bool,
-    incomplete: bool,
 ) -> list[StudentFiles]:
-    chosen = {assignment.find(each).id for each in only}
-    found, mailing.left_out = student_files(assignment, what, incomplete, chosen)
     history = {
         (each.student, each.version): each.status for each in assignment.store.all(Delivery) if each.what == what
     }
@@ -142,7 +145,9 @@ def _uncertain(student: Student) -> str:
     return f"{student.title}: it may or may not have arrived. Ask, and if not send with --again --student {student.id}"
 
 
-def _letter(assignment: OpenAssignment, what: What, files: StudentFiles, to: str, subject: str, message: str) -> Letter:
+def _letter(
+    assignment: OpenAssignment, what: Mailed, files: StudentFiles, to: str, subject: str, message: str
+) -> Letter:
     spec, student = assignment.layout.spec, files.student
     say, title = spec.say, " ".join(filter(None, [spec.course, spec.title]))
     if what == "sheets":
@@ -151,16 +156,20 @@ def _letter(assignment: OpenAssignment, what: What, files: StudentFiles, to: str
             "Your sheet for {title} is attached. Its data are yours alone. Type your answers into it and save it.",
             title=title,
         )
+    elif what == "links":
+        usual_subject = say("{title}: your link", title=title)
+        usual = say("Answer {title} at this address. It is yours alone, so do not pass it on.", title=title)
     else:
         usual_subject = say("{title}: your feedback", title=title)
         usual = say("Your feedback for {title} is attached.", title=title)
     subject, message = (Phrases()(text, name=student.name, id=student.id) for text in (subject, message))
     body = f"{say('Dear {name},', name=student.name or student.id)}\n\n{message or usual}\n"
+    body += f"\n{files.link}\n" if files.link else ""
     return Letter(to, student.name, subject or usual_subject, body, files.contents(assignment))
 
 
 def _deliver(
-    assignment: OpenAssignment, post: Sender, what: What, files: StudentFiles, letter: Letter, mailing: Mailing
+    assignment: OpenAssignment, post: Sender, what: Mailed, files: StudentFiles, letter: Letter, mailing: Mailing
 ) -> bool:
     """Returns whether the letter may have gone."""
     store, student = assignment.store, files.student
@@ -168,7 +177,8 @@ def _deliver(
     store.put([Delivery(student.id, what, files.version, "sending", now())])
     store.commit()
     try:
-        outcome = post.send(letter)
+        with assignment.folder.ledger_open_to_others():
+            outcome = post.send(letter)
     except GraderError:
         store.put([Delivery(student.id, what, files.version, "refused", now())])
         store.commit()

@@ -22,6 +22,7 @@ from grader.store.records import Dropped, Release
 from grader.workers import Workers
 
 What = Literal["sheets", "feedback"]
+Mailed = Literal["sheets", "feedback", "links"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class StudentFiles:
     student: Student
     names: list[str]  # within the assignment folder
     version: str  # differs when the student should get it again
+    link: str = ""
 
     def contents(self, assignment: OpenAssignment) -> list[tuple[str, bytes]]:
         """Refuses a file that was replaced after it was written."""
@@ -88,7 +90,7 @@ def student_files(
     return found, left_out
 
 
-def note_release(assignment: OpenAssignment, what: What) -> None:
+def note_release(assignment: OpenAssignment, what: Mailed) -> None:
     """From now on, what comes in may have been copied from a worked solution."""
     if what == "feedback" and shows_solutions(assignment):
         assignment.store.put([Release(now())])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grader.cli import authoring, grading, handing_out
+from grader.cli import authoring, grading, handing_out, online
 from grader.cli.console import reporting
 
 app = typer.Typer(
@@ -25,6 +25,8 @@ for command in (
     authoring.solve,
     handing_out.build,
     handing_out.send,
+    online.serve,
+    online.relink,
     grading.grade,
     grading.regrade,
     grading.override,

@@ -16,6 +16,7 @@ from grader.errors import GraderError
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="The YAML spec.")]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The assignment folder.")]
 StudentId = Annotated[str, typer.Argument(metavar="STUDENT", help="An id, email, login or sheet code.")]
+Address = Annotated[str, typer.Option(metavar="URL", help="Where students reach `grader serve`. It is remembered.")]
 NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Write no PDF files.")]
 Columns = Annotated[
     list[str] | None,

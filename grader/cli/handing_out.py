@@ -8,6 +8,7 @@ import typer
 
 import grader
 from grader.cli.console import (
+    Address,
     Columns,
     Folder,
     NoPdf,
@@ -71,7 +72,7 @@ def make_up(folder: Folder, student: StudentId, no_pdf: NoPdf = False) -> None:
 
 def send(
     folder: Folder,
-    what: Annotated[Literal["sheets", "feedback"], typer.Argument(help="What each student gets.")] = "sheets",
+    what: Annotated[Literal["sheets", "links", "feedback"], typer.Argument(help="What each student gets.")] = "sheets",
     host: Annotated[str, typer.Option(envvar="GRADER_SMTP_HOST", help="Your mail server.")] = "",
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="587, or 465 with --security ssl.")] = None,
     user: Annotated[
@@ -85,13 +86,14 @@ def send(
     subject: Annotated[str, typer.Option(help="In the place of the usual subject.")] = "",
     message: Annotated[str, typer.Option(help="In the place of the usual text. {name} is filled in.")] = "",
     domain: Annotated[str, typer.Option(help="Mail to login@DOMAIN where the roster has no address.")] = "",
+    address: Address = "",
     student: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")] = None,
     again: Annotated[bool, typer.Option("--again", help="Also send what has gone before.")] = False,
     include_incomplete: IncludeIncomplete = False,
     per_minute: Annotated[float, typer.Option(help="The most letters a minute.")] = 30,
     confirm: Annotated[bool, typer.Option("--confirm", help="Really send. Without it, only a preview.")] = False,
 ) -> None:
-    """Mail each student their own sheet or feedback."""
+    """Mail each student their own sheet, link or feedback."""
     server = None
     if confirm and host:
         password = user and (os.environ.get(PASSWORD) or typer.prompt(f"Password for {user}", hide_input=True))
@@ -110,12 +112,13 @@ def send(
             include_incomplete=include_incomplete,
             per_minute=per_minute,
             domain=domain,
+            address=address,
             progress=progress,
         )
     if not confirm and (letter := mailing.example):
         say(f"To: {letter.to}\nSubject: {letter.subject}\n\n{letter.body}")
         for recipient, files in mailing.waiting:
-            say(f"  {recipient.title}: {', '.join(files)}")
+            say(f"  {recipient.title}: {', '.join(files) or 'their link'}")
     say_notes(mailing.notes)
     say_notes(f"nothing for {each}" for each in mailing.left_out)
     for failure in mailing.failed:
@@ -138,7 +141,7 @@ def export(
         str,
         typer.Option(
             metavar="FORMAT",
-            help="Grades: canvas, moodle, blackboard, brightspace, xlsx. Files to hand out: mail-merge, moodle-zip. "
+            help="Grades: canvas, moodle, blackboard, brightspace, xlsx. To hand out: links, mail-merge, moodle-zip. "
             "Online quizzes: moodle-xml, canvas-qti. An autograder: gradescope.",
         ),
     ],
@@ -152,6 +155,7 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace grades typed into Moodle too.")] = False,
     what: Annotated[Literal["sheets", "feedback"], typer.Option(help="For mail-merge and moodle-zip.")] = "sheets",
     variants: Annotated[int | None, typer.Option(min=1, help="For quizzes: how many of each problem.")] = None,
+    address: Address = "",
 ) -> None:
     """Write a gradebook, files to hand out, or an online quiz."""
     with progress_bars() as progress:
@@ -165,6 +169,7 @@ def export(
             overwrite=overwrite,
             what=what,
             variants=variants,
+            address=address,
             progress=progress,
         )
     say_notes(exported.notes)

@@ -12,8 +12,9 @@ from grader.documents.layout import Handout, Layout, number_in
 from grader.exchange.matching import Directory
 from grader.exchange.sources import Sources
 from grader.people import Student
+from grader.store.connecting import TAG, Mode
 from grader.store.database import Store
-from grader.store.records import Confirmation, Issue, IssuedProblem, IssuedVariant, Label, Received, SpecFile
+from grader.store.records import Change, Confirmation, Issue, IssuedProblem, IssuedVariant, Label, Received, SpecFile
 
 PROGRAM_VERSION = version("stats-grader")
 _WITHDRAWN = "it answers a sheet that an undo has withdrawn. Accepting it marks it on the student's present data"
@@ -39,12 +40,21 @@ def _confirmed(entries: Iterable[Received], confirmations: Iterable[Confirmation
         else entry
         for entry in entries
     ]
+_LAYOUTS: dict[object, Layout] = {}
+
+
+def _remember(state: object, layout: Layout) -> Layout:
+    _LAYOUTS.clear()
+    _LAYOUTS[state] = layout
+    return layout
 
 
 class Assignment:
-    def __init__(self, store: Store, name: str, notes: list[str], is_reading: bool = False) -> None:
-        """`name` stands for it in commands, and `notes` gathers what to tell the user. A reader fills no cache."""
-        self.store, self.name, self.notes, self.is_reading = store, name, notes, is_reading
+    def __init__(self, store: Store, name: str, notes: list[str], mode: Mode = "write") -> None:
+        """`name` stands for it in commands, and `notes` gathers what to tell the user."""
+        self.store, self.name, self.notes = store, name, notes
+        self.is_reading = mode == "read"  # a reader fills no cache
+        self.is_brief = mode in ("read", "append")
 
     def command(self, verb: str, *rest: object) -> str:
         return command(verb, self.name, *rest)
@@ -64,7 +74,12 @@ class Assignment:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout.of(self.sources, *self._printed())
+        if not self.is_brief:
+            return Layout.of(self.sources, *self._printed())
+        # A server opens the folder for every request, and the spec seldom changes.
+        written = max(map(self.store.last_writing, (SpecFile, IssuedProblem, Label)))
+        state = self.store.memo(TAG), self.store.get(Change, written), self.store.undone
+        return _LAYOUTS.get(state) or _remember(state, Layout.of(self.sources, *self._printed()))
 
     def laid_out(self, sources: Sources, renamed: Mapping[str, str]) -> Layout:
         """For a new spec. `renamed` gives the earlier name of problems and questions, by the new one."""

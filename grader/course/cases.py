@@ -125,7 +125,7 @@ def _is_made_up_for(layout: Layout, unread: Received, work: Sequence[Received]) 
         return False  # only a person knows which file the answers come from
     later = [each for each in work if each.state == "counted" and each.recorded > unread.recorded]
     answered = {label for each in later for label, text in each.answers.items() if text or each.page}
-    is_typed_in = any(each.kind == "table" and any(each.answers.values()) for each in later)
+    is_typed_in = any(each.kind in ("table", "desk") and any(each.answers.values()) for each in later)
     # Beside pages that were read, what is typed may only settle one of their boxes.
     is_typed_in = is_typed_in and not any(each.page and each.state == "counted" for each in work)
     return is_typed_in or answered >= set(layout.labels.values())

@@ -16,7 +16,8 @@ from grader.exchange.matching import identifier_key
 from grader.formula.numbers import Number
 from grader.marking.typed import read_answer
 from grader.spec.model import Question
-from grader.store.records import Dismissal, KeptPoints, Override, Received
+from grader.store.database import Store
+from grader.store.records import Appeal, Dismissal, KeptPoints, Override, Received
 from grader.workers import Workers
 
 BY_COMMAND = "a command"  # the author of a decision that came in no review file
@@ -49,6 +50,13 @@ def override_for(assignment: Assignment, student: str, question: Question, point
         basis=basis(present_mark(assignment, student, question)),
         author=BY_COMMAND,
     )
+
+
+def put_override(store: Store, override: Override) -> None:
+    """Setting the points answers a request for a second look."""
+    store.put([override])
+    if appeal := store.get(Appeal, override.student, override.label):
+        store.put([replace(appeal, is_answered=True)])
 
 
 def is_resemblance(item: str) -> bool:
@@ -114,7 +122,7 @@ def _counted(assignment: Assignment, entry: Received, student: str | None, autho
             f"S{entry.number} needs no decision any more: a later file has the answers that it would drop."
         )
     handout, work = assignment.handout(student), assignment.received(student)
-    is_typed_in = entry.is_unread and any(each.kind == "table" and each.state == "counted" for each in work)
+    is_typed_in = entry.is_unread and any(each.kind in ("table", "desk") and each.state == "counted" for each in work)
     if not entry.answers and not is_typed_in and not entry.page:
         if entry.is_unread and student != entry.student:
             return replace(entry, student=student, issue=handout.issue)  # it still waits for its answers

@@ -15,39 +15,14 @@ from grader.course.matching import SubmissionMatcher
 from grader.course.rows import DISPUTED, FileRecorder, disagree, joined, without_blanks
 from grader.course.scans import ScannedFile, ScanRecorder
 from grader.course.tables import TableReading
-from grader.digests import digest
 from grader.documents.results import Intake
-from grader.exchange.identity import Identity
 from grader.exchange.matching import Match
 from grader.exchange.submissions import Item, Origin, Skipped, Submission, Unusable
 from grader.exchange.submissions.times import are_clock_times
 from grader.marking.typed import is_blank
-from grader.store.records import Answers, Excuse, Extension, Received
+from grader.store.records import Excuse, Extension, Received
 
 _NO_TIME = "it has no time, although other rows of its table do. Accepting it counts it as on time"
-
-
-def record_direct(assignment: Assignment, student: str, cells: Answers) -> None:
-    """Answers that come this moment from someone who is known to be the student."""
-    entries, arrival = Entries(assignment, student), now()
-    entry = Received(
-        number=0,
-        recorded_in=assignment.store.change,
-        kind="file",
-        digest=digest(student, cells, arrival),
-        source=f"answers of {arrival:%Y-%m-%d %H:%M} UTC",
-        path="",
-        identity=Identity(ids=(student,)),
-        recorded=arrival,
-        answers={label: text for label, text in cells.items() if not is_blank(text)},
-        time=arrival,
-        student=student,
-        issue=assignment.handout(student).issue,
-        is_proven=True,
-    )
-    if entry.answers:
-        SubmissionMatcher(assignment, entries).placed(entry)
-        entries.save()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from grader.course.results import results_of, score_text
 from grader.documents.results import LogEntry, ScoreChange, StudentResult
 from grader.errors import GraderError
 from grader.people import Student
-from grader.store.database import Store
+from grader.store.database import FEW, Store
 from grader.store.records import (
     Change,
     ChangeKind,
@@ -45,6 +45,18 @@ def recording(
     assignment.store.commit()
 
 
+@contextmanager
+def recording_for(
+    assignment: Assignment, students: Collection[str], what: str, kind: ChangeKind = "record"
+) -> Iterator[None]:
+    """A change that can touch only these students' scores. Its effects are committed with it."""
+    alone = Workers(count=1)
+    with recording(assignment, what, alone, kind):
+        yield
+        wanted = [cases(assignment, student)[student] for student in students]
+        record_effects(assignment.store, results_of(assignment, wanted, alone))
+
+
 def score_last_change(assignment: Assignment, workers: Workers) -> None:
     """Marking can be long, so a change is committed first. Its effects are worked out before the next one."""
     change = last_change(assignment.store)
@@ -60,7 +72,10 @@ def record_effects(store: Store, results: Sequence[StudentResult]) -> None:
     change = last_change(store)
     if change is None or change.is_scored:
         return
-    earlier = store.where(Effect, "student", results[0].student.id) if len(results) == 1 else store.all(Effect)
+    if len(results) < FEW:
+        earlier = [effect for each in results for effect in store.where(Effect, "student", each.student.id)]
+    else:
+        earlier = store.all(Effect)
     before = {each.student: each.after for each in earlier}
     after = {each.student.id: score_text(each.score) for each in results}
     changed = [student for student, score in after.items() if before.get(student, "") != score]
@@ -76,9 +91,21 @@ def log(assignment: Assignment) -> list[LogEntry]:
             effects[each.number].append(ScoreChange(students.get(each.student, Student(each.student)), before, after))
     undone = assignment.store.undone
     return [
-        LogEntry(each.number, each.time, each.author, each.what, each.number in undone, effects[each.number])
+        LogEntry(each.number, each.time, each.author, each.what, each.number in undone, effects[each.number], each.kind)
         for each in assignment.store.all(Change)
     ]
+
+
+def change_to_undo(assignment: Assignment) -> int:
+    """The last one. A student may have handed in since the slip that is meant, and must not lose that."""
+    changes = assignment.store.all(Change)
+    if changes[-1].kind == "online":
+        own = next(each for each in reversed(changes) if each.kind != "online")
+        raise GraderError(
+            f"The last change, {changes[-1].number}, is a student's own ({changes[-1].what}). The last one by staff is "
+            f"{own.number} ({own.what}). Say which you mean, as in {assignment.command('undo', own.number)}"
+        )
+    return changes[-1].number
 
 
 def undo(assignment: Assignment, number: int, workers: Workers) -> bool:
@@ -118,6 +145,11 @@ def _refuse_if_final(assignment: Assignment, change: Change, changes: Collection
         raise GraderError(
             f"Change {change.number} sent letters, which cannot be called back. Give the number of another change: "
             f"{assignment.command('log')} lists them."
+        )
+    if change.kind == "link":
+        raise GraderError(
+            f"Change {change.number} made or replaced a link, and an old link never works again. Give the number of "
+            f"another change: {assignment.command('log')} lists them."
         )
     if change.number == 1:
         raise GraderError("Change 1 made this assignment, so nothing is before it. To start again, build a new folder.")

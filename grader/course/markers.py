@@ -145,16 +145,16 @@ class ReviewReturn:
         if seen and self._store.history(Issue, student, sheet)[0][0] > seen:
             raise GraderError(f"{student} has been given new data for {new.label} since this file was written.")
         if is_own or not history or history[-1][0] <= seen or (current and current.issue < (sheet or 0)):
-            self._store.put([new])
+            decisions.put_override(self._store, new)
             return new != current
         points = as_points(Number(new.points))
-        if current and Number(current.points) == Number(new.points):
+        if current and not current.rubric and Number(current.points) == Number(new.points):
             return False
         if current is None or current.author in (decisions.BY_COMMAND, ""):
             again = assignment.command("override", student, new.label, points)
             assignment.note(f"{row.place} is older than change {history[-1][0]}, which stands. To apply it: {again}")
             return False
-        opinion = f"{points} in {self._author}" + (f" ({cells.comment})" if cells.comment else "")
+        opinion = f"{points} by {self._author}" + (f" ({cells.comment})" if cells.comment else "")
         self._store.put([replace(current, dispute=" and ".join(filter(None, (current.dispute, opinion))))])
         return True
 

@@ -10,11 +10,12 @@ from grader.course.cases import is_on_present_data, issue_of
 from grader.course.cells import filled, respelled
 from grader.course.entries import Entries
 from grader.course.keys import Keys, fitting
+from grader.course.release import SEEN_ONLINE
 from grader.course.surprises import Harm, harm_of
 from grader.documents.layout import number_in
 from grader.exchange.identity import Identity
 from grader.exchange.matching import Match, NoMatch, identifier_key
-from grader.store.records import Answers, Concern, Issue, Received, Release
+from grader.store.records import Answers, Concern, Delivery, Extension, Issue, Received, Release
 
 _UNPROVEN = "and no sheet code or account shows that it is theirs"
 
@@ -123,8 +124,12 @@ class SubmissionMatcher:
         return counting
 
     def _is_after_solutions(self, entry: Received) -> bool:
-        issued = self._issues(entry.student)[-1].time
-        return any(issued < sent < (entry.time or entry.recorded) for sent in self._releases)
+        sheet = self._issues(entry.student)[-1]
+        # No undo takes back what a student has seen. Staff let a student with an extension hand in on their page.
+        times = [each.time for each in self._assignment.store.all(Delivery, entry.student, SEEN_ONLINE, sheet.code)]
+        extension = self._assignment.store.get(Extension, entry.student) if entry.kind == "online" else None
+        times += [] if extension and entry.time and entry.time <= extension.due else self._releases
+        return any(sheet.time < sent < (entry.time or entry.recorded) for sent in times)
 
     def _doubt(self, entry: Received) -> str:
         latest = self._issues(entry.student)[-1]

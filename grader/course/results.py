@@ -15,6 +15,7 @@ from grader.documents.results import Mark, Status, StudentResult, as_points
 from grader.formula.numbers import Number
 from grader.marking.verdicts import Verdict
 from grader.people import Student
+from grader.store.database import FEW
 from grader.store.records import CachedMarks, Ruling
 from grader.workers import Workers
 
@@ -54,7 +55,11 @@ def results_of(assignment: Assignment, wanted: Sequence[Case], workers: Workers)
     layout, store, ruled = assignment.layout, assignment.store, rulings(assignment)
     shared = digest(PROGRAM_VERSION, layout.sources.version, layout.labels, ruled)
     inputs = {case.handout.student.id: digest(shared, case.stamp) for case in wanted}
-    cached = store.all(CachedMarks, *inputs) if len(inputs) == 1 else store.all(CachedMarks)
+    cached = (
+        [each for key in inputs for each in store.all(CachedMarks, key)]
+        if len(inputs) < FEW
+        else store.all(CachedMarks)
+    )
     scored = {each.student: _restored(layout, each) for each in cached if inputs.get(each.student) == each.inputs}
     stale = [case for case in wanted if case.handout.student.id not in scored]
     work, seconds = partial(score, layout, ruled), _SECONDS_A_QUESTION * len(layout.labels)

@@ -12,7 +12,7 @@ from grader.documents.results import ReviewItem, StudentResult
 from grader.marking.copying import resemblances
 from grader.people import Student
 from grader.store.folder import KEPT
-from grader.store.records import Dismissal, Received
+from grader.store.records import Appeal, Dismissal, Received
 
 _OFF = ("wrong", "mistake", "follow_through")
 
@@ -22,13 +22,23 @@ def review_items(
 ) -> Iterator[ReviewItem]:
     students = {each.student.id: each.student for each in results}
     yield from _submissions(assignment, received, students)
+    appeals = open_appeals(assignment)
     for result in results:
         for mark in result.marks:
-            if mark.review:
-                reason = mark.review + _where(mark.files)
-                yield ReviewItem("answer", basis(mark), reason, result.student, mark, mark.submitted)
+            appeal = appeals.get((result.student.id, mark.label))
+            asked = f"The student asks for a second look: {appeal.text}" if appeal else ""
+            if reason := f"{mark.review} {asked}".strip():
+                yield ReviewItem("answer", basis(mark), reason + _where(mark.files), result.student, mark, mark.submitted, appeal=appeal)
     dismissed = {each.item for each in assignment.store.all(Dismissal)}
     yield from (each for each in resemblance_items(assignment, results) if each.item not in dismissed)
+
+
+def open_appeals(assignment: Assignment) -> dict[tuple[str, str], Appeal]:
+    """By student and label."""
+    waiting = (each for each in assignment.store.all(Appeal) if not each.is_answered)
+    return {
+        (each.student, each.label): each for each in waiting if each.issue == assignment.handout(each.student).issue
+    }
 
 
 def _submissions(
@@ -51,7 +61,9 @@ def _submissions(
         advice = "Under assign_to, write accept or ignore for all its rows."
         if first.reason.startswith(MAY_BE_ATTEMPTS):
             advice = "Under assign_to, write accept, attempt or ignore for all its rows."
-        yield ReviewItem("submission", f"F{group}", f"{file}: {first.reason}. {advice}", advice=advice)
+        yield ReviewItem(
+            "submission", f"F{group}", f"{file}: {first.reason}. {advice}", advice=advice, entries=tuple(entries)
+        )
     for entry in received:
         if not entry.group and (doubt := doubt_about(layout, entry, work.get(entry.student, ()))):
             advice = _advice(entry)
@@ -63,7 +75,9 @@ def _submissions(
                 if text or not entry.page
             )
             student = students.get(entry.student)
-            yield ReviewItem("submission", f"S{entry.number}", reason, student, submitted=typed, advice=advice)
+            yield ReviewItem(
+                "submission", f"S{entry.number}", reason, student, submitted=typed, advice=advice, entries=(entry,)
+            )
 
 
 def _where(files: Sequence[str]) -> str:

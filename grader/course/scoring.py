@@ -232,7 +232,7 @@ def _overridden(spec: Spec, found: _Exact, override: Override, items: Sequence[R
     if len(items) < len(override.rubric):
         review = "It was marked with an item that the rubric no longer has. Set the points again."
     if override.dispute:
-        review = f"{earlier} in {override.author}, but {override.dispute}. Set the points that shall count."
+        review = f"{earlier} by {override.author}, but {override.dispute}. Set the points that shall count."
     points, verdict = exact_points(given, found.most), mark.verdict
     if mark.review:  # a person has now read it
         verdict = "correct" if points == found.most else "by_hand"

@@ -20,11 +20,11 @@ def methods(key: Paper, say: Phrases) -> Paper | None:
 
 def calculations(key: Paper) -> Paper:
     """A student's key without what `methods` holds, and without the plots of its solutions."""
-    problems = (replace(problem, parts=tuple(map(_calculation, problem.parts))) for problem in key.problems)
+    problems = (replace(problem, parts=tuple(map(calculation_only, problem.parts))) for problem in key.problems)
     return replace(key, problems=tuple(problems))
 
 
-def _calculation(part: Part) -> Part:
+def calculation_only(part: Part) -> Part:
     if not part.solution:
         return part
     return Part(part.asked, replace(part.solution, steps=part.solution.calculation))

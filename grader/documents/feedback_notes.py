@@ -9,6 +9,7 @@ from grader.formula.plain import plain_markdown
 from grader.marking.typed import option_words
 from grader.phrases import Phrases
 from grader.spec.model import Question
+from grader.spec.variant import Variant
 from grader.spec.wording import Wording
 
 _SHORTEST_STEM = 4  # letters, so that "curv" finds both curve and curved
@@ -19,14 +20,14 @@ def is_missed(mark: Mark) -> bool:
     return not mark.review and mark.points < mark.max_points and mark.verdict not in ("correct", "follow_through")
 
 
-def note_while_withheld(question: Question, mark: Mark, wording: Wording, say: Phrases) -> str:
+def note_while_withheld(question: Question, mark: Mark, variant: Variant, say: Phrases) -> str:
     """Without an author's words that hold values, or that speak of another option than the one they belong to."""
     is_by_method = mark.verdict == "mistake" or (question.kind == "interval" and mark.mistake)
     if is_by_method and any(each.message.names for each in question.mistakes):
         return say("This matches a known wrong method.")
     note = mark.note
     for option, reason in zip(question.choices, question.reasons, strict=True):
-        sentence = plain_markdown(wording.line(reason)) if reason else ""
+        sentence = plain_markdown(Wording(variant.problem, variant.evaluation, say).line(reason)) if reason else ""
         others = [each for each in question.choices if each != option]
         if reason and (reason.names or any(_speaks_of(sentence, other, option) for other in others)):
             note = note.replace(f" {sentence}", "")

@@ -23,7 +23,7 @@ def number_in(label: str) -> int:
     return int(label.rstrip(ascii_lowercase))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """The spec with its printed numbers and labels. This is what a worker needs."""
 
@@ -67,6 +67,19 @@ class Layout:
     @cached_property
     def questions(self) -> list[Question]:
         return [question for problem in self.problems for question in self.asked_in(problem)]
+
+    def problems_of(self, handout: "Handout") -> list[Problem]:
+        """A student has only some of the problems in a pool."""
+        return [problem for problem in self.problems if problem.id in handout.variants]
+
+    def questions_of(self, handout: "Handout") -> dict[str, Question]:
+        """By label."""
+        return {
+            self.labels[each.name]: each for problem in self.problems_of(handout) for each in self.asked_in(problem)
+        }
+
+    def problem_of(self, label: str) -> Problem:
+        return next(problem for problem in self.problems if self.numbers[problem.id] == number_in(label))
 
     def question(self, text: str) -> Question:
         known = {key: each for each in self.questions for key in (self.labels[each.name], each.name)}

@@ -17,6 +17,7 @@ from grader.exchange.writing import guard, plain_csv
 from grader.formula.numbers import ZERO, Undefined
 from grader.marking.ranges import Ranges
 from grader.marking.screening import fault
+from grader.phrases import Phrases
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
 from grader.render.printer import Printer
 from grader.spec.model import Problem, Question, Spec
@@ -57,14 +58,14 @@ def data_file(handout: Handout, problem: Problem) -> str:
 class ProblemWriter:
     """One variant's text, questions and solutions."""
 
-    def __init__(self, layout: Layout, variant: Variant, data_file_name: str = "") -> None:
+    def __init__(self, layout: Layout, variant: Variant, data_file_name: str = "", files_all: bool = False) -> None:
         self._layout, self._variant, self._problem, self._say = (
             layout,
             variant,
             variant.problem,
             layout.spec.say,
         )
-        self.wording = Wording(self._problem, variant.source, self._say, data_file_name)
+        self.wording = Wording(self._problem, variant.source, self._say, data_file_name, files_all)
         self.ranges, self.data_file = Ranges(variant), data_file_name
         try:
             working = self._problem.working
@@ -113,9 +114,13 @@ class ProblemWriter:
         )
 
     def solutions(
-        self, questions: Iterable[Question], known: Iterable[Question] = (), explained: Explained | None = None
+        self,
+        questions: Iterable[Question],
+        known: Iterable[Question] = (),
+        explained: Explained | None = None,
+        is_whole: bool = True,
     ) -> dict[Question, WorkedAnswer]:
-        """The author's solution to the whole problem follows the last."""
+        """The author's solution to the whole problem follows the last, unless some answers must stay unseen."""
         questions, number = list(questions), self._layout.numbers[self._problem.id]
         if not questions:
             return {}
@@ -130,15 +135,10 @@ class ProblemWriter:
                 data_file=self.data_file,
             )
             found = {question: answers.of(question) for question in questions}
-            found[questions[-1]] = replace(found[questions[-1]], closing=answers.of_problem())
+            found[questions[-1]] = replace(found[questions[-1]], closing=answers.of_problem() if is_whole else ())
         except Undefined as error:
             raise fault(self._problem, f"in its solution, {error}.") from None
         return found
-
-    def while_withheld(self, question: Question, mark: Mark) -> str:
-        return note_while_withheld(
-            question, mark, Wording(self._problem, self._variant.evaluation, self._say), self._say
-        )
 
     def page(self, part: Callable[[Question, Asked], Part], excluded: Collection[Question] = ()) -> ProblemPage:
         problem = self._problem
@@ -208,19 +208,24 @@ class Papers:
 
         def part(question: Question, asked: Asked) -> Part:
             mark = marks[question.name]
-            verdict = "partly_right" if question.parts and _is_partly_right(question, mark) else mark.verdict
-            marked = Marked(
-                # What a machine doubtfully read is not what the student wrote.
-                "" if mark.is_unconfirmed and mark.verdict == "pending" else mark.submitted,
-                mark.read_as,
-                "by_hand" if mark.is_overridden else verdict,
-                number(str(mark.points)),
-                mark.note if with_solutions else writer.while_withheld(question, mark),
-                pictures.get(mark.label, ()),
-            )
+            marked = as_marked(question, mark, writer.ranges.variant, self._say, with_solutions)
+            marked = replace(marked, pictures=pictures.get(mark.label, ()))
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 
         return writer.page(part, [each for each in writer.asked if not marks[each.name].max_points])
+
+
+def as_marked(question: Question, mark: Mark, variant: Variant, say: Phrases, with_solutions: bool) -> Marked:
+    """What the student is told of one answer."""
+    verdict = "partly_right" if question.parts and _is_partly_right(question, mark) else mark.verdict
+    return Marked(
+        # What a machine doubtfully read is not what the student wrote.
+        "" if mark.is_unconfirmed and mark.verdict == "pending" else mark.submitted,
+        mark.read_as,
+        "by_hand" if mark.is_overridden else verdict,
+        say.number(str(mark.points)),
+        mark.note if with_solutions else note_while_withheld(question, mark, variant, say),
+    )
 
 
 def _is_partly_right(question: Question, mark: Mark) -> bool:

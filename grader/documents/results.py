@@ -11,6 +11,7 @@ from typing import Literal
 from grader.formula.numbers import Number, exact_decimals, fixed, round_to
 from grader.marking.verdicts import Verdict
 from grader.people import Student
+from grader.store.records import Appeal, ChangeKind, Received
 
 Status = Literal["complete", "incomplete", "missing", "excused"]
 _POINT_DECIMALS = 4
@@ -83,6 +84,8 @@ class ReviewItem:
     mark: Mark | None = None
     submitted: str = ""
     advice: str = ""  # how to decide on it; `reason` ends with this
+    entries: tuple[Received, ...] = ()  # what is held
+    appeal: Appeal | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,3 +130,4 @@ class LogEntry:
     what: str
     is_undone: bool
     effects: list[ScoreChange]
+    kind: ChangeKind = "record"

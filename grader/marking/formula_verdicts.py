@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from grader.formula.latex import latex, symbol_for
+from grader.formula.latex import symbol_for
 from grader.formula.numbers import Number, Undefined
 from grader.formula.parser import NUMBER, FormulaError, read_number
 from grader.formula.plain import plain
-from grader.formula.tree import Call, Expr, Name, Num
+from grader.formula.tree import Expr, Num
 from grader.marking.follow import EarlierAnswers
 from grader.marking.formulas import read_formula
 from grader.marking.judgement import Judgement
 from grader.marking.numbers import NumberJudge
 from grader.marking.ranges import WrongMethod
+from grader.marking.readings import formula_as_read
 from grader.marking.trials import Trials
 from grader.phrases import Phrases
 from grader.spec.model import OwnMistake, Question
 from grader.spec.template import Template
 from grader.spec.variant import Variant
 from grader.spec.wording import Wording
-from grader.working.graph import Mistake, Working
+from grader.working.graph import Mistake
 
 
 def judge_formula(
@@ -38,7 +39,7 @@ def judge_formula(
         judgement = numbers.as_mistake(question, method) if method else _wrong(question, formula, trials, say)
         followed = _followed(question, formula, earlier, trials)
         judgement = followed if followed and followed.rank > judgement.rank else judgement
-    judgement = judgement._replace(read_as=_as_read(formula, trials.answer.working))
+    judgement = judgement._replace(read_as=formula_as_read(formula, trials.answer.working))
     if question.has_variables:
         return judgement._replace(formula=formula)
     # Only an estimator other than the key's is carried forward to later questions.
@@ -46,15 +47,6 @@ def judge_formula(
         with suppress(Undefined):
             return judgement._replace(value=formula.evaluate(trials.variant.evaluation))
     return judgement
-
-
-def _as_read(formula: Expr, working: Working) -> str:
-    def spell(node: Expr) -> str | None:
-        if isinstance(node, Call) and node.function == "count":
-            return "n"
-        return working.symbol(node.id) if isinstance(node, Name) else None
-
-    return plain(latex(formula, spell))
 
 
 def _right(question: Question, formula: Expr, trials: Trials, say: Phrases) -> Judgement:

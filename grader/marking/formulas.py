@@ -27,10 +27,7 @@ _ANY_CONSTANT = re.compile(r" ?[-+] ?((?i:const(?:ants?)?)|[cCK])\.?(?: ?\([a-zA
 
 def read_formula(text: str, trials: Trials) -> Expr | None:
     """Its usual reading. There is none if that is wrong and another reading is right, as `Σx+1` may be."""
-    if len(text) > MAX_LENGTH:
-        return None
-    answer = trials.answer
-    readings = _readings(_without_constant(_last_side(text), answer), answer)
+    readings = _all_readings(text, trials.answer)
     try:
         usual = next(readings, None)
         if usual is None or trials.is_right(usual):
@@ -38,6 +35,19 @@ def read_formula(text: str, trials: Trials) -> Expr | None:
         return None if any(map(trials.is_right, readings)) else usual
     except FormulaError:
         return None
+
+
+def usual_reading(text: str, answer: FormulaAnswer) -> Expr | None:
+    """It does not depend on whether the formula is right."""
+    try:
+        return next(_all_readings(text, answer), None)
+    except FormulaError:
+        return None
+
+
+def _all_readings(text: str, answer: FormulaAnswer) -> Iterator[Expr]:
+    if len(text) <= MAX_LENGTH:
+        yield from _readings(_without_constant(_last_side(text), answer), answer)
 
 
 def _last_side(text: str) -> str:

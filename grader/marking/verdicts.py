@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 
-from grader.formula.numbers import ZERO, Number, decimals_for, trimmed
+from grader.formula.numbers import ZERO
 from grader.formula.time_limit import limited
 from grader.marking import typed
 from grader.marking.follow import EarlierAnswers
@@ -13,6 +13,7 @@ from grader.marking.judgement import VERDICTS, Judgement, Verdict
 from grader.marking.numbers import NumberJudge
 from grader.marking.option_verdicts import OptionJudge
 from grader.marking.ranges import Ranges
+from grader.marking.readings import bound_as_read, in_full
 from grader.marking.trials import Trials
 from grader.marking.typed_intervals import read_interval
 from grader.marking.typed_selections import read_selection
@@ -105,8 +106,7 @@ class Marker:
         bound = typed.read_bound(text) if question.is_p_value else None
         if bound:
             judgement = self.numbers.judge(question, bound, earlier)
-            read_as = f"{_in_full(bound.low)} < p < {_in_full(bound.high)}"
-            return judgement._replace(read_as=self._say.number(read_as), value=(bound.low + bound.high) / 2)
+            return judgement._replace(read_as=bound_as_read(bound, self._say), value=(bound.low + bound.high) / 2)
         readings = typed.read_answer(text, question.unit, self._variant.problem.names, self._say.decimal_mark == ",")
         if not readings:
             return None
@@ -114,7 +114,7 @@ class Marker:
             readings.sort(key=lambda reading: abs(reading.value - self._variant.answer(question)))
         judged = [(self.numbers.judge(question, reading, earlier), reading) for reading in readings]
         judgement, reading = max(judged, key=lambda pair: pair[0].rank)
-        read_as, note = self._say.number(_in_full(reading.value)), judgement.note
+        read_as, note = self._say.number(in_full(reading.value)), judgement.note
         if len(readings) > 1:
             note = f"{note} {self._say('It has two readings, and was read as {value}.', value=read_as)}".strip()
         return judgement._replace(note=note, read_as=read_as, value=reading.value, places=reading.places)
@@ -127,7 +127,7 @@ class Marker:
         if not judged:
             return None
         judgement, reading = max(judged, key=lambda pair: pair[0].rank)
-        return judgement._replace(read_as=say.interval(_in_full(reading.low.value), _in_full(reading.high.value)))
+        return judgement._replace(read_as=say.interval(in_full(reading.low.value), in_full(reading.high.value)))
 
     def _choice(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         number = typed.read_choice(text, question.choices)
@@ -139,7 +139,3 @@ class Marker:
 
     def _formula(self, question: Question, text: str, earlier: EarlierAnswers) -> Judgement | None:
         return judge_formula(text, question, self.numbers, earlier, Trials(self._variant, question), self._say)
-
-
-def _in_full(value: Number) -> str:
-    return trimmed(value, min(decimals_for(value, 10, 10), 40))

@@ -28,10 +28,13 @@ _SOLVER_VALUE = re.compile("⟦(.*?)⟧")
 
 
 class Wording:
-    def __init__(self, problem: Problem, evaluation: Evaluation, say: Phrases, data_file: str = "") -> None:
+    def __init__(
+        self, problem: Problem, evaluation: Evaluation, say: Phrases, data_file: str = "", files_all: bool = False
+    ) -> None:
+        """With `files_all`, every column that is shown goes into the data file, however short."""
         self._problem, self._evaluation, self._say = problem, evaluation, say
         self._blocks: list[Block] = []
-        self.shown = Shown(data_file, problem.has_data_file)
+        self.shown = Shown(data_file, files_all or problem.has_data_file)
         self.printed, self.in_full = self.shown.printed, self.shown.in_full
 
     def blocks(self, template: Template) -> tuple[Block, ...]:

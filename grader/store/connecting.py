@@ -21,6 +21,7 @@ FORMAT_VERSION = 3
 _BEFORE_UPGRADE = "backups/assignment-format-{}.db"
 TAG = "tag"  # the memo that tells this assignment's review files from another's
 KEPT_BACKUP = "kept backup"  # the memo that names a backup which was set aside, until the user has been told
+BACKED_UP = "backed up"  # the memo that names the last change in the backup
 _IRREPLACEABLE = (("submissions", "answers"), ("submissions", "identity"), ("variants", "data"))
 _APPLICATION_ID = int.from_bytes(b"grad")
 
@@ -153,7 +154,7 @@ def _keep_newer_backup(connection: sqlite3.Connection, store: Store, path: Path)
 
 def _back_up(connection: sqlite3.Connection, store: Store, path: Path) -> None:
     connection.rollback()
-    last = Memo("backed up", str(store.highest(Change, "number")))
+    last = Memo(BACKED_UP, str(store.highest(Change, "number")))
     if store.memo(last.name) != last.value or not path.exists():
         _copy(connection, path)
         store.put([last])

@@ -11,7 +11,7 @@ from grader.store.records import Change, ChangeKind, Fact, Memo
 from grader.store.tables import TABLES, RecordTable, Row
 
 Record = TypeVar("Record")
-_FEW = 50  # records, which are quicker looked up one by one than with their whole table
+FEW = 50  # records, which are quicker looked up one by one than with their whole table
 
 
 class UnreadableRecordError(Exception):
@@ -102,6 +102,17 @@ class Store:
         query = f"SELECT {', '.join(table.columns)} FROM {table.name} WHERE change IN ({_listed(changes)})"
         return _records(table, self._connection.execute(query))
 
+    def values(self, kind: type, column: str) -> list[Any]:
+        """One column as SQLite has it, also of what was undone or removed."""
+        return [value for (value,) in self._connection.execute(f'SELECT "{column}" FROM {TABLES[kind].name}')]
+
+    def last_writing(self, kind: type) -> int:
+        """The last change that wrote such a record, in force or not."""
+        last = self._connection.execute(
+            f"SELECT change FROM {TABLES[kind].name} ORDER BY rowid DESC LIMIT 1"
+        ).fetchone()
+        return int(last[0]) if last else 0
+
     def highest(self, kind: type, column: str, *key: object) -> int:
         """Also among what was undone, so that no number is used twice."""
         table = TABLES[kind]
@@ -118,7 +129,7 @@ class Store:
         if not table.is_ledger:
             self._insert(table, table.columns, rows)
             return
-        keys = [row[: table.key_size] for row in rows] if len(rows) < _FEW else [()]
+        keys = [row[: table.key_size] for row in rows] if len(rows) < FEW else [()]
         current = {row for key in keys for row in self._current(table, _starts_with(table, key), key).values()}
         self._append(table, [row for row in rows if row not in current], is_removed=False)
 

@@ -103,6 +103,12 @@ class Folder:
             raise GraderError(f"{self.path / name} is not as it was written")
         return content
 
+    def current(self, name: str, inputs: str) -> bytes | None:
+        """The file, if it is as we wrote it from these inputs. No other file's record is read."""
+        written, path = self.store.get(Written, name), self.path / name
+        content = path.read_bytes() if written and written.inputs == inputs and path.is_file() else b""
+        return content if written and hashlib.sha256(content).hexdigest() == written.content else None
+
     def write(self, name: str, content: bytes | Callable[[Path], None], inputs: str = "") -> None:
         """`content` may be a function that writes to the path it is given."""
         if self.is_trial:

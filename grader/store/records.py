@@ -113,12 +113,13 @@ class Received:
 
     Its kind says who vouches for it: the instructor for a `table` row, a `form` for its rows and their times, and
     only the student for a `file`. Nothing could be read from an `unread` file, and a `remark` is about a part of one.
-    An `online` entry came through the student's own link, and a `scan` is one page of paper.
+    An `online` entry came through the student's own link, a `scan` is one page of paper, and staff typed a
+    `desk` entry in.
     """
 
     number: int
     recorded_in: int  # a change
-    kind: Literal["table", "form", "file", "unread", "remark", "online", "scan"]
+    kind: Literal["table", "form", "file", "unread", "remark", "online", "scan", "desk"]
     digest: str
     source: str  # as it is shown
     path: str  # where the file lay
@@ -332,7 +333,7 @@ class Attachment:
     file: str  # its name among the kept files
     name: str  # as the student called it
     size: int
-    pages: int
+    previews: tuple[str, ...]  # an image of each page, which is all that a browser is shown
 
 
 @dataclass(frozen=True, slots=True)
