@@ -21,6 +21,7 @@ _ATTRIBUTES = {
     *("accent", "columnalign", "display", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant"),
     *("maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width"),
 }
+_ACCENTS: dict[str | None, str] = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}  # those that the font can place
 _RELATIONS = {"=", "≈"}
 _SCROLLS = '<div class="scrolls" tabindex="0">'
 
@@ -69,6 +70,10 @@ def mathml(latex: str, is_displayed: bool) -> str:
         node.attrib = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
         if node.tag == "mo" and node.text in tuple("()[]|") and "fence" not in node.attrib:
             node.attrib.setdefault("stretchy", "false")
+    for base_and_mark in root.iter("mover"):
+        if (mark := base_and_mark[-1]).text in _ACCENTS:
+            mark.text = _ACCENTS[mark.text]
+            base_and_mark.set("accent", "true")
     if not is_displayed:
         return _written(root)
     return f'<span class="equation" tabindex="0">{"".join(map(_written, _sides(root)))}</span>'
