@@ -41,7 +41,7 @@ def write_results(assignment: OpenAssignment, intake: Intake, workers: Workers, 
     version = review_version(assignment)
     folder.write(REVIEW, review_csv(_review_row(item, version) for item in items))
     store.delete(Memo, f"read {REVIEW}")
-    page = report(grades, spec)
+    page = report(grades, spec, assignment.handouts)
     folder.write("results/report.html", page.html)
     if labels := ", ".join(page.doubtful_keys):
         assignment.note(f"Check the key of {labels}: many students agree on something else. See report.html.")

@@ -40,6 +40,8 @@ def _confirmed(entries: Iterable[Received], confirmations: Iterable[Confirmation
         else entry
         for entry in entries
     ]
+
+
 _LAYOUTS: dict[object, Layout] = {}
 
 

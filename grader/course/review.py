@@ -28,7 +28,15 @@ def review_items(
             appeal = appeals.get((result.student.id, mark.label))
             asked = f"The student asks for a second look: {appeal.text}" if appeal else ""
             if reason := f"{mark.review} {asked}".strip():
-                yield ReviewItem("answer", basis(mark), reason + _where(mark.files), result.student, mark, mark.submitted, appeal=appeal)
+                yield ReviewItem(
+                    "answer",
+                    basis(mark),
+                    reason + _where(mark.files),
+                    result.student,
+                    mark,
+                    mark.submitted,
+                    appeal=appeal,
+                )
     dismissed = {each.item for each in assignment.store.all(Dismissal)}
     yield from (each for each in resemblance_items(assignment, results) if each.item not in dismissed)
 

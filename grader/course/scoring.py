@@ -129,7 +129,7 @@ def _best_marks(
                 cited = [each for each in questions if each.id in judgement.rests_on]
                 best[question] = found, {layout.labels[each.name]: answers[each] for each in cited}
     shown = {found.mark.label: found.mark.submitted for found, _ in best.values()}
-    return [_with_sources(layout.spec, found, cited, shown) for found, cited in best.values()]
+    return [_with_sources(layout.spec, *best[question], shown) for question in questions]
 
 
 def _judged(spec: Spec, marker: Marker, answers: Mapping[Question, Answer]) -> dict[str, Judgement]:

@@ -95,3 +95,18 @@ class Paper:
     score: str = ""  # feedback only
     notices: tuple[str, ...] = ()  # such as "Solutions are withheld for now."
     version: str = ""  # a letter, where the class sits several versions of an exam
+
+
+def verdict_name(verdict: str, say: Phrases) -> str:
+    return {
+        "correct": say("Correct"),
+        "follow_through": say("Follows through"),
+        "imprecise": say("Imprecise"),
+        "mistake": say("Wrong method"),
+        "partly_right": say("Partly right"),
+        "wrong": say("Wrong"),
+        "blank": say("No answer"),
+        "unreadable": say("Unreadable"),
+        "pending": say("Not marked yet"),
+        "by_hand": say("Marked by hand"),
+    }[verdict]

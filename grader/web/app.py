@@ -19,6 +19,7 @@ from grader.errors import GraderError
 from grader.exchange.limits import MEGABYTE
 from grader.formula.numbers import Number
 from grader.phrases import Phrases
+from grader.render.pages import verdict_name
 from grader.resources import TEMPLATES
 from grader.web import desk, guards, managing, marking, staff, students
 from grader.web.site import Site, site, writer_for
@@ -53,7 +54,7 @@ def create_app(served: Site) -> Flask:
         points=lambda amount: written_points(Number(amount)),
         signed=lambda amount: signed_points(Number(amount)),
     )
-    app.jinja_env.globals["in_english"] = Phrases()
+    app.jinja_env.globals.update(in_english=Phrases(), verdict_name=verdict_name)
     app.before_request(_note_arrival)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)

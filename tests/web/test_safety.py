@@ -40,14 +40,15 @@ def test_a_replaced_link_opens_nothing_and_no_undo_brings_it_back(serve):
     assert (old.open().status, old.open(new).value("1a"), served.links()["s1"]) == (404, "7", new)
 
 
-def test_links_are_mailed_once_each_to_their_own_student(serve, smtp):
+def test_links_are_mailed_once_each_to_their_own_student(serve, smtp, monkeypatch):
     served = serve()
-    options = ["--host", "127.0.0.1", "--port", smtp.port, "--security", "none", "--from", "t@example.edu"]
+    monkeypatch.setenv("GRADER_SMTP_PASSWORD", smtp.password)
+    options = ["--host", smtp.host, "--port", smtp.port, "--user", smtp.user, "--from", "t@example.edu"]
     options += ["--per-minute", "100000", "--confirm"]
     run("send", served.out, "links", *options)
     run("relink", served.out, "s2")
     assert "Sent 1 letter, 3 sent before" in run("send", served.out, "links", *options)
-    mailed = {letter["To"].addresses[0].username: letter.get_content().split()[-1] for letter in smtp.messages}
+    mailed = {to.partition("@")[0]: letter.get_content().split()[-1] for (to,), letter in smtp.received}
     assert mailed == served.links()
 
 

@@ -73,10 +73,10 @@ def test_putting_an_answer_right_does_not_cost_what_followed_from_it(serve):
 
 def test_under_best_the_last_try_is_told_and_the_best_counts(serve):
     served = serve(MEAN, resubmissions="best")
-    mean = float(served.key("s1")["1a"])
-    student = served.student("s1").hand_in({"1a": f"{mean:.1f}"}).hand_in({"1a": "55555"})
+    mean = float(served.key("s2")["1a"])
+    student = served.student("s2").hand_in({"1a": f"{mean:.1f}"}).hand_in({"1a": "55555"})
     assert "Wrong" in student.about("1a")
-    assert served.marks("s1")["1a"].verdict == "imprecise"
+    assert served.marks("s2")["1a"].verdict == "imprecise"
 
 
 def test_held_feedback_tells_nothing(serve):
@@ -153,7 +153,7 @@ def test_a_make_up_is_not_released_and_an_old_page_hands_nothing_in(serve):
 
 
 def test_practice_is_nobodys_data_and_shows_no_shared_answer(serve):
-    few = "{data: {k: 'randint(1, 5)'}, text: 'Take k={{ k }}.', ask: [{id: a, value: k / 7}]}"
+    few = "{data: {k: 'integer(1, 5)'}, text: 'Take k={{ k }}.', ask: [{id: a, value: k / 7}]}"
     fixed_x = LINE.replace("'sample(1, 20, 6)'", "[1, 2, 4, 7, 9, 14]").replace("- b0", "- ybar")
     served = serve(few, fixed_x, "{data: {k: 3}, text: 'Take {{ k }}.', ask: [{id: a, value: k / 7}]}")
     student = served.student("s1")

@@ -8,6 +8,7 @@ from functools import cache
 from grader.api.autograder.frozen import unseen_overrides
 from grader.course.assignment import Assignment
 from grader.course.cases import Case, cases, is_on_present_data
+from grader.course.online import tries_allowed
 from grader.course.results import rulings
 from grader.course.scoring import Scored, basis, score
 from grader.documents.results import Mark
@@ -15,20 +16,7 @@ from grader.exchange.gradescope.metadata import History, Upload
 from grader.exchange.identity import Identity
 from grader.formula.time_limit import limited
 from grader.marking.verdicts import Marker
-from grader.spec.model import Question, Spec
 from grader.store.records import Issue, Received, Release
-
-_USUAL_TRIES = 3
-
-
-def tries_allowed(spec: Spec, question: Question) -> int | None:
-    """None is any number."""
-    if spec.resubmissions == "first":
-        return 1
-    is_silent = spec.holds_feedback and not question.tries
-    if is_silent or question.kind == "manual" or question.tries == "unlimited":
-        return None
-    return int(question.tries or (1 if question.choices else _USUAL_TRIES))
 
 
 class Attempts:
@@ -91,9 +79,7 @@ class Attempts:
         return self._score(replace(case, overrides=overrides))
 
     def _score(self, case: Case, rule: str = "") -> Scored:
-        scored, order = score(self._layout, rulings(self._assignment), case, rule=rule), self._layout.questions
-        places = {question.name: place for place, question in enumerate(order)}
-        return replace(scored, marks=tuple(sorted(scored.marks, key=lambda mark: places[mark.question])))
+        return score(self._layout, rulings(self._assignment), case, rule=rule)
 
     def _texts(self, label: str) -> list[str]:
         return [each.answers[label] for each in self.uploads if label in each.answers and self._is_current(each, label)]
@@ -136,10 +122,9 @@ class Attempts:
 
     def _is_unreadable(self, label: str, text: str) -> bool:
         question = self._layout.question(label)
-        problem = next(each for each in self._layout.problems if question in each.questions)
         try:
             with limited():
-                marker = Marker(self.case.handout.variant(problem), self._layout.spec.say)
+                marker = Marker(self.case.handout.variant(self._layout.problem_of(label)), self._layout.spec.say)
                 return marker.alone(question, text).verdict == "unreadable"
         except Exception:  # marking meets the same fault and gives no verdict, so this costs no try either
             return True

@@ -9,8 +9,7 @@ from grader.documents.feedback_notes import note_while_withheld
 from grader.documents.layout import Layout
 from grader.documents.results import Mark, as_points
 from grader.exchange.gradescope.results import Published
-from grader.phrases import Phrases
-from grader.spec.wording import Wording
+from grader.render.pages import verdict_name
 
 _QUOTED = 200  # characters of an answer
 
@@ -26,7 +25,7 @@ def at_once(layout: Layout, attempts: Attempts) -> Iterator[str]:
         if mark.verdict == "unreadable":
             remarks.append(say("This could not be read, so it used no try. Please type it another way."))
         elif shows_verdicts:
-            remarks += [f"{_verdict(mark, say)}.", _note(layout, attempts, mark)]
+            remarks += [f"{verdict_name(mark.verdict, say)}.", _note(layout, attempts, mark)]
         if left is not None and not (shows_verdicts and mark.verdict == "correct"):
             remarks.append(say("Tries left: {count}.", count=left))
         yield _paragraph(f"{label}: {_quoted(mark.submitted)}", remarks)
@@ -36,9 +35,7 @@ def _note(layout: Layout, attempts: Attempts, mark: Mark) -> str:
     question, say = layout.question(mark.label), layout.spec.say
     if mark.review:  # its variant may be what could not be worked out
         return mark.note
-    problem = next(each for each in layout.problems if question in each.questions)
-    wording = Wording(problem, attempts.case.handout.variant(problem).evaluation, say)
-    return note_while_withheld(question, mark, wording, say)
+    return note_while_withheld(question, mark, attempts.case.handout.variant(layout.problem_of(mark.label)), say)
 
 
 def _paragraph(heading: str, remarks: Sequence[str]) -> str:
@@ -48,18 +45,6 @@ def _paragraph(heading: str, remarks: Sequence[str]) -> str:
 def _quoted(text: str) -> str:
     line = " ".join(text.split())
     return line if len(line) <= _QUOTED else f"{line[:_QUOTED]}…"
-
-
-def _verdict(mark: Mark, say: Phrases) -> str:
-    names = {
-        "correct": say("Correct"),
-        "follow_through": say("Follows through"),
-        "imprecise": say("Imprecise"),
-        "mistake": say("Wrong method"),
-        "wrong": say("Wrong"),
-        "blank": say("No answer"),
-    }
-    return names.get(mark.verdict) or say("Not marked yet")
 
 
 def published(layout: Layout, mark: Mark) -> Published:
