@@ -10,6 +10,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Self
 
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from grader.api.history import back_up
@@ -24,6 +25,16 @@ _BACKUP_SECONDS = 300
 # A request is timed when a thread takes it up, so there are enough for a crowd at the deadline.
 _THREADS, _CONNECTIONS = 128, 480  # Windows can watch 512 sockets
 _log = logging.getLogger("grader")
+
+
+class _Channel(HTTPChannel):
+    def writable(self) -> bool:
+        """A thread sends its own response, and wakes the loop for any rest once it is done.
+
+        By default the loop spins meanwhile, which under load takes most of the processor.
+        """
+        is_threads_own = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
+        return bool(super().writable()) and not is_threads_own
 
 
 class Server:
@@ -54,6 +65,7 @@ class Server:
             clear_untrusted_proxy_headers=False,
             ident="grader",
         )
+        self._server.channel_class = _Channel
         own = ("127.0.0.1" if ":" not in bound else "::1") if ip_address(bound).is_unspecified else bound
         self.local_address = f"http://{f'[{own}]' if ':' in own else own}:{port}"
         reachable = f"http://{socket.gethostname()}:{port}" if ip_address(bound).is_unspecified else self.local_address
