@@ -62,8 +62,14 @@ def _side(near: Pixels, row: int, start: int, length: int, pieces: int) -> tuple
     size = band.shape[1] // pieces
     profiles = np.percentile(band[:, : size * pieces].reshape(len(band), pieces, size), 40, axis=2)
     profiles = cv2.GaussianBlur(profiles, (1, 3), 0)
-    rows, columns = profiles.argmax(axis=0), _HALF_BAND + size * (np.arange(pieces) + 0.5)
-    is_line = profiles.max(axis=0) - profiles.min(axis=0) > _FAINTEST_FRAME
+    profiles -= profiles.min(axis=0)
+    # A pen is darker than the frame, so of the rows that stand out, the nearest one is taken.
+    is_ridge = (profiles > np.maximum(_FAINTEST_FRAME, profiles.max(axis=0) / 3)) & (
+        profiles >= cv2.dilate(profiles, np.ones((5, 1), np.uint8))
+    )
+    distances = np.where(is_ridge, np.abs(np.arange(len(band)) - _BEND)[:, None], np.inf)
+    rows, columns = distances.argmin(axis=0), _HALF_BAND + size * (np.arange(pieces) + 0.5)
+    is_line = is_ridge.any(axis=0)
     if 2 * is_line.sum() < pieces:
         return None
     rows, columns = rows[is_line], columns[is_line]

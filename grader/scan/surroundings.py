@@ -58,6 +58,8 @@ def writing_in(dark: Pixels, window: Area, printed: Pixels, taken: list[Area]) -
     seen = cut(dark, window)
     smooth, faintest = smoothed(seen)
     is_ink = (smooth > max(faintest, _FAINTEST)) & (cv2.dilate(_fitted(printed, seen), square(_HALO)) < 25)
+    # The halo of print that lies just outside reaches in.
+    is_ink = np.pad(is_ink[_HALO // 2 : -(_HALO // 2), _HALO // 2 : -(_HALO // 2)], _HALO // 2)
     for area in taken:
         left, top, right, bottom = (max(0, each) for each in moved(area, -window[0], -window[1]))
         is_ink[top:bottom, left:right] = False

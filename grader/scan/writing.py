@@ -1,23 +1,23 @@
 """What is written in one box, and every reason to doubt it."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
 from grader.scan.frames import ACROSS, DOWN, inside, without_frame
 from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, smoothed, square
 from grader.scan.model import BoxReading
-from grader.scan.recogniser import Line, chance_of, read_line
+from grader.scan.recogniser import read_line
 
 EMPTY = BoxReading("", "")
 # With these doubts, the answer may be outside the box.
 LOOK_AROUND = _STRUCK, _BEYOND = "It may be struck out.", "The writing goes beyond the box."
-_SURE = 0.55  # the least chance of a reading that may be credited unseen
-_BEYOND_DOUBT = 0.95  # a first look that is this sure needs no second
-# Each look at the writing: the room above and below it, as a share of its height, and how much it is widened.
-_LOOKS = ((0.2, 1.0), (0.3, 1.4), (0.1, 0.8))
+_SURE = 0.45  # the least chance of a reading that may be credited unseen
+_CRISP = 1.0  # how much the writing is sharpened, so that blur joins fewer digits
 _SPECK = 6  # pixels. A decimal point is larger
 _GRAINY = 0.14  # on paper that is noisier than this, pencil could hide
-_STRIKE = 1.3  # a straight stroke this many times as long as the writing is tall is no part of a digit
+_STRIKE = 1.5  # a straight stroke this many times as long as the writing is tall is no part of a digit
 
 
 def read_box(dark: Pixels, kind: str) -> BoxReading:
@@ -26,6 +26,7 @@ def read_box(dark: Pixels, kind: str) -> BoxReading:
     clean = without_frame(smooth)
     if not blots(inside(clean) > faintest, _SPECK)[1]:
         return BoxReading("", "The image is too grainy to be sure that the box is empty." if faintest > _GRAINY else "")
+    clean = cv2.addWeighted(clean, 1 + _CRISP, cv2.GaussianBlur(clean, (0, 0), 2.0), -_CRISP, 0)
     pen = float(np.percentile(inside(clean)[inside(clean) > faintest], 90))
     numbers, found = blots(clean > max(faintest, 0.4 * pen), _SPECK)
     own = found.keys() & set(np.unique(inside(numbers)).tolist())
@@ -33,7 +34,8 @@ def read_box(dark: Pixels, kind: str) -> BoxReading:
     if area[3] - area[1] < MM:
         return BoxReading("", "There is only a small or faint mark in the box.")
     strokes = np.isin(numbers, list(own)).astype(np.uint8)
-    line = _best_line(np.clip(clean / pen, 0, 1) * cv2.dilate(strokes, square(5)), area, kind == "number")
+    ink, height = np.clip(clean / pen, 0, 1) * cv2.dilate(strokes, square(5)), area[3] - area[1]
+    line = read_line(_looks(cut(ink, grown(area, height // 2, height // 5))), is_numeric=kind == "number")
     others = [each for number, each in found.items() if number not in own]
     doubt = ""
     if _is_struck(numbers, {number: found[number] for number in own}, area, len(line.text)):
@@ -52,17 +54,11 @@ def _around(areas: list[Area]) -> Area:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _best_line(ink: Pixels, area: Area, is_numeric: bool) -> Line:
-    """The text with the best mean chance over several looks, which disagree where the writing is unclear."""
-    height, lines, looks = area[3] - area[1], [], list[Pixels]()
-    for room, stretch in _LOOKS:
-        line, steps = read_line(cut(ink, grown(area, height // 3, round(room * height))), stretch, is_numeric)
-        if not looks and line.chance > _BEYOND_DOUBT:
-            return line
-        lines.append(line.text)
-        looks.append(steps)
-    chances = {text: float(np.mean([chance_of(text, each, is_numeric) for each in looks])) for text in lines}
-    return Line(*max(chances.items(), key=lambda pair: pair[1]))
+def _looks(ink: Pixels) -> Iterator[Pixels]:
+    """With thinner strokes, more slanted, and as it is."""
+    yield np.clip(1.8 * ink - 0.8, 0, 1)
+    yield cv2.warpAffine(ink, np.array([[1, -0.15, 0.075 * len(ink)], [0, 1, 0]]), ink.shape[::-1])
+    yield ink
 
 
 def _is_struck(numbers: Pixels, own: dict[int, Area], area: Area, characters: int) -> bool:

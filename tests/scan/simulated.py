@@ -16,7 +16,7 @@ from grader.api.opening import open_assignment
 from grader.scan import pen
 from grader.store.records import Printing
 
-HANDWRITING = Path(__file__).parents[2] / "shared" / "cases" / "handwriting" / "boxes.zip"
+HANDWRITING = Path(__file__).parents[3] / "shared" / "cases" / "handwriting" / "boxes.zip"
 POINT = 8 * 25.4 / 72  # the cases have 8 pixels to the millimetre
 
 
