@@ -4,7 +4,7 @@ import faulthandler
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,8 +27,12 @@ if TYPE_CHECKING:
 _SECONDS_A_PAGE = 0.15
 _MOST_WORKERS = 3  # each takes a quarter of a gigabyte
 _PAGES_A_JOB = 8  # a PDF that stays open holds on to all that it has read
-_TOO_SLOW = f"it took over the limit of {limits.PAGE_SECONDS} seconds to open, or too much memory. Scan it again"
 _log = logging.getLogger("grader")
+
+
+class _TimeLimit(NamedTuple):
+    spool: Path  # for markers
+    seconds: int
 
 
 class _Job(NamedTuple):
@@ -58,7 +62,7 @@ def read_piles(
         jobs += [(pages, _Job(item.paper, new[at : at + _PAGES_A_JOB])) for at in range(0, len(new), _PAGES_A_JOB)]
     folder = assignment.folder
     with workers.apart(min(_MOST_WORKERS, len(jobs))) as readers:
-        work = partial(_read_job, folder.path, spool if readers.is_apart else None)
+        work = partial(_read_job, folder.path, _TimeLimit(spool, limits.PAGE_SECONDS) if readers.is_apart else None)
         seconds = _SECONDS_A_PAGE * _PAGES_A_JOB
         results = readers.map("Reading scans", work, [job for _, job in jobs], seconds, _given_up)
         for (pages, job), readings in zip(jobs, results, strict=True):
@@ -86,14 +90,14 @@ def kept_page(folder: Path, index: int, reading: PageReading, is_trial: bool = F
     return ScannedPage(index, replace(reading, images={}), files)
 
 
-def _read_job(folder: Path, spool: Path | None, job: _Job) -> list[list[PageReading]]:
+def _read_job(folder: Path, limit: _TimeLimit | None, job: _Job) -> list[list[PageReading]]:
     from grader.scan.images import Pages
 
     with closing(Pages(job.file, limits.SCAN_PAGES)) as pages:
         readings = []
         for index in job.indexes:
             try:
-                with _time_limit(spool, job.file, index):
+                with _within(limit, job.file, index) if limit else nullcontext():
                     image, text = pages.image(index, is_grey=True), pages.text(index)
             except GraderError as error:
                 readings.append([PageReading("damaged", str(error))])
@@ -103,18 +107,18 @@ def _read_job(folder: Path, spool: Path | None, job: _Job) -> list[list[PageRead
 
 
 @contextmanager
-def _time_limit(spool: Path | None, file: Path, index: int) -> Iterator[None]:
+def _within(limit: _TimeLimit, file: Path, index: int) -> Iterator[None]:
     """A decoder cannot be interrupted, so its worker is ended. A marker tells the next worker to pass the page by."""
-    if spool is None:
-        yield
-        return
+    spool, seconds = limit
     stem = hashlib.sha256(bytes(file)).hexdigest()
     marker = spool / f"{stem}-{index}.slow"
     with marker.open("a") as note:
         slow = [each for each in spool.glob(f"{stem}-*.slow") if each.stat().st_size]
-        if marker in slow or len(slow) >= limits.SLOW_PAGES:
-            raise GraderError(_TOO_SLOW)
-        faulthandler.dump_traceback_later(limits.PAGE_SECONDS, exit=True, file=note)
+        if marker in slow:
+            raise GraderError(f"it took over the limit of {seconds} seconds to open. Scan it again")
+        if len(slow) >= limits.SLOW_PAGES:
+            raise GraderError(f"it was not read, since {len(slow)} pages of its file took too long. Scan it again")
+        faulthandler.dump_traceback_later(seconds, exit=True, file=note)
         try:
             yield
         finally:
@@ -123,7 +127,7 @@ def _time_limit(spool: Path | None, file: Path, index: int) -> Iterator[None]:
 
 
 def _given_up(job: _Job) -> list[list[PageReading]]:
-    return [[PageReading("damaged", _TOO_SLOW)] for _ in job.indexes]
+    return [[PageReading("damaged", "reading it took too much time or memory. Scan it again")] for _ in job.indexes]
 
 
 def read_pages(folder: Path, image: "Image", text: str) -> list[PageReading]:

@@ -77,7 +77,7 @@ def _is_empty_box(layout: Layout, entry: Received, label: str) -> bool:
 
 def _settle_by_typing(counted: Sequence[Received], sheets: Mapping[int, Sheet]) -> None:
     """What the instructor types for a box that only a machine has read is that box's text, and no second attempt."""
-    for typed in (each for each in counted if each.kind == "table"):
+    for typed in (each for each in counted if each.kind in ("table", "desk")):
         for page in (each for each in counted if each.unconfirmed and each.number < typed.number):
             for label in sheets[typed.number].keys() & sheets[page.number].keys() & page.unconfirmed.keys():
                 answer, read = sheets[typed.number][label], sheets[page.number][label]

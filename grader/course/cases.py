@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from grader.course.assignment import Assignment
-from grader.course.paper import NOTHING_WRITTEN, is_first_of_empty_sheet, is_still_missing
+from grader.course.paper import doubt_about_paper
 from grader.course.rubrics import rubrics
 from grader.documents.layout import Handout, Layout, number_in
 from grader.store.records import Concern, Excuse, Extension, KeptPoints, Override, Received, RubricItem
@@ -103,10 +103,8 @@ def is_on_present_data(layout: Layout, handout: Handout, entry: Received, label:
 
 def doubt_about(layout: Layout, entry: Received, students_work: Sequence[Received]) -> str:
     """Why this entry needs a person, if it does."""
-    if entry.state == "held" and entry.awaits:
-        return entry.reason if is_still_missing(layout, entry, students_work) else ""
-    if is_first_of_empty_sheet(entry, students_work):
-        return NOTHING_WRITTEN
+    if (entry.state == "held" and entry.awaits) or (entry.state == "counted" and entry.page):
+        return doubt_about_paper(layout, entry, students_work)
     if entry.state == "held":
         return "" if entry.is_unread and _is_made_up_for(layout, entry, students_work) else entry.reason
     deadline = layout.spec.deadline

@@ -15,6 +15,7 @@ from grader.course.surprises import Harm, harm_of
 from grader.documents.layout import number_in
 from grader.exchange.identity import Identity
 from grader.exchange.matching import Match, NoMatch, identifier_key
+from grader.people import SHEET_CODE
 from grader.store.records import Answers, Concern, Delivery, Extension, Issue, Received, Release
 
 _UNPROVEN = "and no sheet code or account shows that it is theirs"
@@ -36,7 +37,14 @@ class SubmissionMatcher:
         self.unseated: list[Received] = []  # entries that had counted until right work came
 
     def _match(self, identity: Identity) -> Match | NoMatch:
-        return self._assignment.directory.match(identity)
+        directory = self._assignment.directory
+        if identity.codes and (identity.name or identity.ids):
+            # What is typed on an anonymous copy says who sat it. The work still belongs with that copy's data.
+            codes = tuple(each for each in identity.ids if SHEET_CODE.fullmatch(each.upper()))
+            by_code = directory.match(replace(identity, name="", ids=codes))
+            if isinstance(by_code, Match) and directory.students[by_code.student_id].is_anonymous:
+                return by_code
+        return directory.match(identity)
 
     def row_key(self, identity: Identity) -> str:
         """The same for the same person in every version of a table, also where they are not on the roster."""
@@ -127,7 +135,8 @@ class SubmissionMatcher:
         sheet = self._issues(entry.student)[-1]
         # No undo takes back what a student has seen. Staff let a student with an extension hand in on their page.
         times = [each.time for each in self._assignment.store.all(Delivery, entry.student, SEEN_ONLINE, sheet.code)]
-        extension = self._assignment.store.get(Extension, entry.student) if entry.kind == "online" else None
+        is_from_page = entry.kind == "online" or (entry.kind == "scan" and not entry.path)
+        extension = self._assignment.store.get(Extension, entry.student) if is_from_page else None
         times += [] if extension and entry.time and entry.time <= extension.due else self._releases
         return any(sheet.time < sent < (entry.time or entry.recorded) for sent in times)
 

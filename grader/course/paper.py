@@ -6,18 +6,22 @@ from grader.documents.layout import Layout
 from grader.sheet_map import MORE
 from grader.store.records import Received
 
-NOTHING_WRITTEN = (
+NO_BOXES = "page "  # with its number, this stands in for the labels of a page that has none
+_NOTHING_WRITTEN = (
     "nothing is written on this student's sheet, so it may be a spare copy. Accepting it counts it as handed in"
 )
 
 
 def places_on(page: Received) -> set[str]:
-    return page.files.keys() - {"page"}
+    return page.files.keys() - {"page"} or {f"{NO_BOXES}{page.page}"}
+
+
+def _empty_boxes(page: Received) -> set[str]:
+    return {label for label, doubt in page.unconfirmed.items() if not doubt and not page.answers[label]}
 
 
 def is_empty_page(entry: Received) -> bool:
-    is_unanswered = all(not text and entry.unconfirmed.get(label) == "" for label, text in entry.answers.items())
-    return bool(entry.page and entry.answers) and is_unanswered
+    return bool(entry.page and entry.answers) and _empty_boxes(entry) == entry.answers.keys()
 
 
 def has_answers_elsewhere(page: Received) -> bool:
@@ -25,18 +29,25 @@ def has_answers_elsewhere(page: Received) -> bool:
     return not all(page.answers.values())
 
 
-def is_first_of_empty_sheet(entry: Received, work: Sequence[Received]) -> bool:
-    if not is_empty_page(entry):
-        return False
-    counted = [each for each in work if each.state == "counted" and each.answers]
-    return entry in counted[:1] and all(is_empty_page(each) and not each.decided_by for each in counted)
+def doubt_about_paper(layout: Layout, entry: Received, work: Sequence[Received]) -> str:
+    """Why a page that counts, or the remark that one is missing, needs a person.
 
-
-def is_still_missing(layout: Layout, remark: Received, work: Sequence[Received]) -> bool:
-    """Some of the sheet counts, and an answer on this page has come neither on paper nor in any other way."""
-    counted = [each for each in work if each.state == "counted" and each.issue >= remark.issue]
-    here = {label for each in counted if each.page for label in places_on(each)}
-    typed = {label for each in counted if not each.page for label, text in each.answers.items() if text}
-    asked = {*layout.labels.values(), "name", "id"} - typed
-    is_awaited = any(label not in here and label.removesuffix(MORE) in asked for label in remark.awaits)
-    return is_awaited and any(each.page and each.issue == remark.issue for each in counted)
+    A page without boxes matters only while some box is empty, whose answer might be on it.
+    """
+    counted = [each for each in work if each.state == "counted" and each.issue >= entry.issue]
+    answered = {label for each in counted for label in each.answers.keys() - _empty_boxes(each)}
+    is_some_box_empty = any(_empty_boxes(each) - answered for each in counted)
+    if entry.awaits:
+        pages = [each for each in counted if each.page]
+        awaited = set(entry.awaits).difference(*map(places_on, pages))
+        typed = {label for each in counted if not each.page for label, text in each.answers.items() if text}
+        asked = {*layout.labels.values(), "name", "id"} - typed
+        matters = any(
+            is_some_box_empty if label.startswith(NO_BOXES) else label.removesuffix(MORE) in asked for label in awaited
+        )
+        return entry.reason if matters and any(each.issue == entry.issue for each in pages) else ""
+    if entry.has_stray_writing and is_some_box_empty and not entry.decided_by:
+        return "it has no boxes, but there is writing on it, and one of this student's boxes is empty"
+    boxed = [each for each in counted if each.answers]
+    is_spare = entry in boxed[:1] and all(is_empty_page(each) and not each.decided_by for each in boxed)
+    return _NOTHING_WRITTEN if is_spare else ""

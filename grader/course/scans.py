@@ -7,7 +7,7 @@ from datetime import datetime
 from grader.course.assignment import Assignment, now
 from grader.course.entries import Entries
 from grader.course.matching import SubmissionMatcher
-from grader.course.paper import has_answers_elsewhere, is_empty_page, places_on
+from grader.course.paper import NO_BOXES, has_answers_elsewhere, is_empty_page, places_on
 from grader.digests import digest
 from grader.exchange.identity import Identity
 from grader.exchange.submissions import Unusable
@@ -102,6 +102,7 @@ class ScanRecorder:
             files=page.files,
             unconfirmed={label: box.doubt for label, box in boxes.items() if box.doubt is not None},
             page=reading.number,
+            has_stray_writing=reading.has_stray_writing,
         )
 
     def _place(self, entry: Received, reading: PageReading, may_repeat: bool) -> Received:
@@ -128,12 +129,11 @@ class ScanRecorder:
 
     def _twins(self, entry: Received) -> list[Received]:
         """After a rewording, the same boxes may be on a page with another number."""
-        places = places_on(entry)
         return [
             each
             for each in (self._entries.of(entry.student) if entry.student else ())
             if each.page and each.state == "counted" and each.issue == entry.issue
-            if places & places_on(each) or (not places and not places_on(each) and each.page == entry.page)
+            if places_on(entry) & places_on(each)
         ]
 
     def _hold(self, entry: Received, uploader: Identity, before: Received | None) -> Received:
@@ -150,7 +150,8 @@ class ScanRecorder:
     def note_missing_pages(self) -> None:
         """Call it once all files are recorded. Each remark needs a person only until its boxes have come."""
         for entry, reading in self._placed:
-            for number, labels in reading.others.items() if entry.student else ():
+            for number, on_page in reading.others.items() if entry.student else ():
+                labels = on_page or (f"{NO_BOXES}{number}",)
                 work = [each for each in self._entries.of(entry.student) if each.issue == entry.issue]
                 here = {label for each in work if each.state == "counted" and each.page for label in places_on(each)}
                 if here.issuperset(labels) or any(each.awaits == labels for each in work):

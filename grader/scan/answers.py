@@ -49,6 +49,11 @@ class StraightPage:
         is_wide = place.ticks or (reading.doubt and (not reading.text or reading.doubt in LOOK_AROUND))
         return reading, self._crop(whole if is_wide else grown(box, 4 * MM, 9 * MM // 4))
 
+    def is_written_on(self, number: int) -> bool:
+        """For a page without boxes. Where there is nothing to compare with, it may be."""
+        printed = self._blank.print_on_page(number - 1, self._area) if self._blank else None
+        return printed is None or bool(writing_in(self.dark, self._area, printed, []))
+
     def _shifted(self, place: Place, area: Area) -> Area:
         frame = self._frames.get(place.label)
         return moved(area, *(frame.shift if frame else self._usual_shift))

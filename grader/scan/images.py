@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from grader.errors import GraderError
 
@@ -27,6 +27,8 @@ def page_images(content: bytes, limit: int) -> Iterator[Image.Image]:
 
 @contextmanager
 def _decoding() -> Iterator[None]:
+    # WeasyPrint turns this on when it is imported, and half a photo would then pass for a whole one.
+    was_lenient, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, False
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
@@ -38,6 +40,8 @@ def _decoding() -> Iterator[None]:
         raise GraderError("it is damaged, or no image. Save it again as a JPEG, PNG or PDF") from None
     except Exception:  # a broken file surfaces as almost any error
         raise GraderError("it is damaged, or locked with a password. Scan or save it again") from None
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = was_lenient
 
 
 class Pages:

@@ -12,6 +12,7 @@ from grader.scan.model import Original, Originals, PageReading
 from grader.sheet_map import PageCode
 
 _KEPT_PIXELS = 1800  # along a kept page: 150 to the inch
+_FEWEST_PIXELS = 300
 _NO_CODES = (
     "no corner code could be read on it. It is cut off or blurred, a sheet from before there were codes, or no sheet"
 )
@@ -22,6 +23,8 @@ cv2.setNumThreads(1)  # pages are spread over the cores instead
 def read_image(image: Image.Image, text: str, originals: Originals) -> list[PageReading]:
     """`image` is grey, and `text` is what a PDF's page holds as text. There is at least one reading."""
     grey = np.asarray(image)
+    if min(grey.shape) < _FEWEST_PIXELS:
+        return [unplaced(image, f"it has only {image.width} × {image.height} pixels, which is too few to read")]
     found = sorted(find_codes(grey).items(), key=lambda pair: -len(pair[1]))
     if not found:
         if _is_blank(grey):
@@ -59,10 +62,11 @@ def _read_page(grey: Pixels, code: PageCode, corners: Corners, original: Origina
         number=code.page,
         boxes={label: reading for label, (reading, _) in read.items()},
         images={"page": _kept(page.grey)} | {label: crop for label, (_, crop) in read.items()},
+        has_stray_writing=not places and page.is_written_on(code.page),
         others={
             number: tuple(place.label for place in each)
             for number, each in enumerate(pages, start=1)
-            if each and number != code.page
+            if number != code.page
         },
     )
 
@@ -76,7 +80,7 @@ def _kept(grey: Pixels, longest: int = _KEPT_PIXELS) -> bytes:
 def _is_blank(grey: Pixels) -> bool:
     """Bright paper with no more than dust, what shines through, and holes or staples near its edges."""
     edge = min(grey.shape) // 12
-    if edge < 20 or np.median(grey[::8, ::8]) < 150:
+    if np.median(grey[::8, ::8]) < 150:
         return False
     smooth, faintest = smoothed(without_shadows(grey)[edge:-edge, edge:-edge])
     return len(blots(smooth > max(faintest, 0.13), 40)[1]) == 0

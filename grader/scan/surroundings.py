@@ -35,18 +35,21 @@ class BlankSheet:
                     fields[str(note.get("/T"))] = number, round(left * POINT), round(top * POINT)
         return fields
 
-    def _print_on(self, number: int) -> Pixels:
+    def print_on_page(self, number: int, window: Area) -> Pixels | None:
+        """The darkness of what is printed in a window, and a little beyond it."""
         if number not in self._pages:
             with closing(pypdfium2.PdfDocument(self._content)) as pdf:
+                if number >= len(pdf):
+                    return None
                 self._pages[number] = 255 - pdf[number].render(scale=POINT, grayscale=True).to_numpy().squeeze()
-        return self._pages[number]
+        return cut(self._pages[number], grown(window, _SEARCH, _SEARCH))
 
     def print_around(self, label: str, box: Area, window: Area) -> Pixels | None:
-        """The darkness of what is printed in a window, where the question's box is at `box`."""
+        """The same for a window in a scan that has the question's box at `box`."""
         if label not in self._fields:
             return None
         number, left, top = self._fields[label]
-        return cut(self._print_on(number), moved(grown(window, _SEARCH, _SEARCH), left - box[0], top - box[1]))
+        return self.print_on_page(number, moved(window, left - box[0], top - box[1]))
 
 
 def moved(area: Area, across: int, down: int) -> Area:
