@@ -98,11 +98,11 @@ def _read_job(folder: Path, limit: _TimeLimit | None, job: _Job) -> list[list[Pa
         for index in job.indexes:
             try:
                 with _within(limit, job.file, index) if limit else nullcontext():
-                    image, text = pages.image(index, is_grey=True), pages.text(index)
+                    shown = pages.image(index, is_grey=True), pages.text(index), pages.notes(index)
             except GraderError as error:
                 readings.append([PageReading("damaged", str(error))])
             else:
-                readings.append(read_pages(folder, image, text))
+                readings.append(read_pages(folder, *shown))
         return readings
 
 
@@ -130,11 +130,11 @@ def _given_up(job: _Job) -> list[list[PageReading]]:
     return [[PageReading("damaged", "reading it took too much time or memory. Scan it again")] for _ in job.indexes]
 
 
-def read_pages(folder: Path, image: "Image", text: str) -> list[PageReading]:
+def read_pages(folder: Path, image: "Image", text: str = "", notes: Sequence[str] = ()) -> list[PageReading]:
     from grader.scan.pages import read_image, unplaced
 
     try:
-        return read_image(image, text, partial(_original, folder))
+        return read_image(image, text, notes, partial(_original, folder))
     except GraderError:
         raise
     except Exception:  # a fault of ours on one page must not stop the pile

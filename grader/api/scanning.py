@@ -113,7 +113,7 @@ def read_upload(folder: StrPath, name: str, content: bytes) -> UploadedPages:
     try:
         with closing(Pages(content, limits.UPLOAD_PAGES)) as pages:
             images = [
-                read_pages(Path(folder), pages.image(index, is_grey=True), pages.text(index))
+                read_pages(Path(folder), pages.image(index, is_grey=True), pages.text(index), pages.notes(index))
                 for index in range(pages.count)
             ]
     except GraderError as error:

@@ -142,7 +142,7 @@ class SubmissionMatcher:
 
     def _doubt(self, entry: Received) -> str:
         latest = self._issues(entry.student)[-1]
-        if not any(entry.answers.values()):
+        if not any(entry.answers.values()) and not entry.page:
             return ""
         if entry.issue < latest.number:
             code = next(each.code for each in self._issues(entry.student) if each.number == entry.issue)

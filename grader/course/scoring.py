@@ -171,7 +171,9 @@ def _mark(
         "unreadable": "The answer could not be read.",
         "pending": "To be marked by hand." if question.kind == "manual" else judgement.note,
     }
-    if answer.doubt is not None and question.kind != "manual":
+    if answer.doubt and question.kind == "manual":
+        reviews["pending"] += f" {answer.doubt}"
+    elif answer.doubt is not None and question.kind != "manual":
         reviews["pending"] = f"The reading of the handwriting is to be confirmed. {answer.doubt}".strip()
     mark = Mark(
         question=question.name,

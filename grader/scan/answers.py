@@ -93,7 +93,7 @@ class StraightPage:
             doubt = in_box.doubt or ("" if in_box.text else self._doubt_about_empty(place))
             return BoxReading(in_box.text, doubt or ("" if is_clear else "The ticks are unclear."))
         text, writing = "; ".join(place.options[each] for each in ticked), self._writing_near(place)
-        if in_box != EMPTY:
+        if in_box.text:
             return BoxReading(text, "There is writing in the box as well as a tick.")
         if not is_clear or (place.kind == "choice" and len(ticked) > 1):
             return BoxReading(text, "The ticks are unclear.")

@@ -1,5 +1,6 @@
 """The pages of a PDF, a TIFF or a photo as images, within limits."""
 
+import ctypes
 import io
 import warnings
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ MEGAPIXELS = 65
 _TOO_LARGE = f"an image in it is over the limit of {MEGAPIXELS} megapixels. Scan or photograph it at a lower resolution"
 # In pixels. A PDF's page gets 200 to the inch on A4. A photo gets more, since the paper fills only a part of it.
 _LONGEST_PAGE, _LONGEST_PHOTO = 2400, 3600
+_LONGEST_NOTE = 500  # characters
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "HEIF")
 
 
@@ -96,6 +98,22 @@ class Pages:
             return ""
         with _decoding(), closing(self._pdf[index]) as page:
             return str(page.get_textpage().get_text_bounded())
+
+    def notes(self, index: int) -> list[str]:
+        """The text of a PDF page's comments and text boxes, which its image may not show."""
+        if self._pdf is None:
+            return []
+        from pypdfium2 import raw
+
+        found = []
+        with _decoding(), closing(self._pdf[index]) as page:
+            for place in range(raw.FPDFPage_GetAnnotCount(page)):
+                note, text = raw.FPDFPage_GetAnnot(page, place), (raw.FPDF_WCHAR * _LONGEST_NOTE)()
+                size = raw.FPDFAnnot_GetStringValue(note, b"Contents", text, ctypes.sizeof(text))
+                if size > 2 and raw.FPDFAnnot_GetSubtype(note) not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_WIDGET):
+                    found.append(bytes(text).decode("utf-16-le", "replace").rstrip("\0") or "(too long to quote)")
+                raw.FPDFPage_CloseAnnot(note)
+        return found
 
     def _rendered(self, index: int, is_grey: bool) -> Image.Image:
         from pypdfium2 import raw

@@ -1,5 +1,8 @@
 """What one image shows: pages of a sheet, a blank back, or something that a person must look at."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from PIL import Image
@@ -13,6 +16,7 @@ from grader.sheet_map import PageCode
 
 _KEPT_PIXELS = 1800  # along a kept page: 150 to the inch
 _FEWEST_PIXELS = 300
+_QUOTED = 1000  # characters
 _NO_CODES = (
     "no corner code could be read on it. It is cut off or blurred, a sheet from before there were codes, or no sheet"
 )
@@ -20,19 +24,27 @@ _NO_CODES = (
 cv2.setNumThreads(1)  # pages are spread over the cores instead
 
 
-def read_image(image: Image.Image, text: str, originals: Originals) -> list[PageReading]:
-    """`image` is grey, and `text` is what a PDF's page holds as text. There is at least one reading."""
+def read_image(image: Image.Image, text: str, notes: Sequence[str], originals: Originals) -> list[PageReading]:
+    """`image` is grey, and `text` and `notes` are those of a PDF's page. There is at least one reading."""
     grey = np.asarray(image)
     if min(grey.shape) < _FEWEST_PIXELS:
         return [unplaced(image, f"it has only {image.width} × {image.height} pixels, which is too few to read")]
     found = sorted(find_codes(grey).items(), key=lambda pair: -len(pair[1]))
     if not found:
-        if _is_blank(grey):
+        if not notes and _is_blank(grey):
             return [PageReading("blank", images={"page": _kept(grey, _KEPT_PIXELS // 2)})]
         return [unplaced(image, _NO_CODES, *dict.fromkeys(SHEET_CODE.findall(text)))]
     # A photo may also show a corner or an edge of the pages that lie beside or under its own.
     whole = [(code, corners) for code, corners in found if len(corners) > 2]
-    return [_read_page(grey, code, corners, originals(code)) for code, corners in whole or found]
+    pages = [_read_page(grey, code, corners, originals(code)) for code, corners in whole or found]
+    return [_with_notes(page, notes) for page in pages] if notes else pages
+
+
+def _with_notes(page: PageReading, notes: Sequence[str]) -> PageReading:
+    """A comment may hold any of the page's answers, or change one."""
+    doubt = f"The PDF has notes on this page: {'; '.join(notes)[:_QUOTED]}"
+    boxes = {label: box._replace(doubt=f"{box.doubt or ''} {doubt}".strip()) for label, box in page.boxes.items()}
+    return replace(page, boxes=boxes, has_stray_writing=not boxes)
 
 
 def unplaced(image: Image.Image | Pixels, reason: str, *sheets: str) -> PageReading:

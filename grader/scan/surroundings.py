@@ -80,7 +80,7 @@ def _fitted(printed: Pixels, seen: Pixels) -> Pixels:
             tile = seen[y : y + _TILE, x : x + _TILE]
             around = np.s_[y : y + len(tile) + 2 * _SEARCH, x : x + tile.shape[1] + 2 * _SEARCH]
             if printed[around].any():
-                _, _, (across, down), _ = cv2.minMaxLoc(cv2.matchTemplate(soft[around], tile, cv2.TM_SQDIFF))
+                *_, (across, down) = cv2.minMaxLoc(cv2.matchTemplate(soft[around], tile, cv2.TM_CCOEFF))
                 fitted[y : y + _TILE, x : x + _TILE] |= printed[around][down:, across:][: len(tile), : tile.shape[1]]
     return fitted
 

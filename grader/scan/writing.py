@@ -89,5 +89,7 @@ def _leaves_box(area: Area, others: list[Area], shape: tuple[int, ...]) -> bool:
 
 
 def _starts_with_dash(own: list[Area], area: Area) -> bool:
-    left, top, right, bottom = min(own)
+    (left, top, right, bottom), *rest = sorted(own)
+    if rest and rest[0][0] < (left + right) / 2:
+        return False  # it is a bar of the first digit
     return right - left > 1.5 * (bottom - top) and bottom - top < 0.35 * (area[3] - area[1]) and right - left >= MM

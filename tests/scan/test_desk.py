@@ -76,6 +76,14 @@ def test_a_late_second_upload_costs_only_what_it_changes(pile):
     assert [each.points for each in pile.marks("s1").values()][:3] == [1, 0.5, 1]
 
 
+def test_an_uploaded_sheet_that_was_filled_in_on_screen_is_read(pile):
+    with pikepdf.open(pile.out / "sheets" / "s1.pdf") as pdf:
+        pdf.Root.AcroForm.Fields[0].V = pile.key("s1")["1a"]
+        pdf.save(pile.home / "typed.pdf")
+    hand_in_pages(pile.out, "s1", read_upload(pile.out, "typed.pdf", (pile.home / "typed.pdf").read_bytes()), ON_TIME)
+    assert pile.verdicts("s1")[:3] == ["correct", "blank", "blank"]
+
+
 def test_a_damaged_upload_is_refused_by_name(pile):
     with pytest.raises(GraderError, match=r"mine\.jpg: it is damaged"):
         read_upload(pile.out, "mine.jpg", b"not a photo")

@@ -99,6 +99,16 @@ def test_ink_from_a_tablet(pile):
     assert pile.verdicts("s1")[:3] == ["correct", "blank", "blank"]
 
 
+def test_an_answer_in_a_comment_that_is_not_drawn_is_quoted_to_a_person(pile):
+    with pikepdf.open(pile.out / "sheets" / "s1.pdf") as pdf:
+        note = {"/Subtype": pikepdf.Name.FreeText, "/Contents": "−4.25", "/Rect": pdf.pages[0].Annots[0].Rect}
+        pdf.pages[0].Annots.append(pdf.make_indirect(pikepdf.Dictionary(note)))
+        pdf.save(pile.home / "noted.pdf")
+    pile.grade(pile.home / "noted.pdf")
+    assert pile.verdicts("s1")[0] == "pending"
+    assert "−4.25" in pile.marks("s1")["1a"].review
+
+
 def test_a_missing_page_is_listed_until_it_comes_or_is_dismissed(pile):
     one, two = pile.sheet("s1"), pile.sheet("s2")
     grades = pile.grade(pile.scan(one.pages[0], two.pages[0]))
