@@ -9,6 +9,7 @@ from grader.scan.frames import ACROSS, DOWN, inside, without_frame
 from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, smoothed, square
 from grader.scan.model import BoxReading
 from grader.scan.recogniser import read_line
+from grader.scan.strikes import is_faintly_struck, is_struck
 
 EMPTY = BoxReading("", "")
 # With these doubts, the answer may be outside the box.
@@ -17,7 +18,6 @@ _SURE = 0.45  # the least chance of a reading that may be credited unseen
 _CRISP = 1.0  # how much the writing is sharpened, so that blur joins fewer digits
 _SPECK = 6  # pixels. A decimal point is larger
 _GRAINY = 0.14  # on paper that is noisier than this, pencil could hide
-_STRIKE = 1.5  # a straight stroke this many times as long as the writing is tall is no part of a digit
 
 
 def read_box(dark: Pixels, kind: str) -> BoxReading:
@@ -38,7 +38,8 @@ def read_box(dark: Pixels, kind: str) -> BoxReading:
     line = read_line(_looks(cut(ink, grown(area, height // 2, height // 5))), is_numeric=kind == "number")
     others = [each for number, each in found.items() if number not in own]
     doubt = ""
-    if _is_struck(numbers, {number: found[number] for number in own}, area, len(line.text)):
+    is_crossed = is_faintly_struck(clean > max(2 * faintest, 0.2 * pen), strokes, area)
+    if is_crossed or is_struck(numbers, {number: found[number] for number in own}, area, len(line.text)):
         doubt = _STRUCK
     elif _leaves_box(area, others, clean.shape):
         doubt = _BEYOND
@@ -59,24 +60,6 @@ def _looks(ink: Pixels) -> Iterator[Pixels]:
     yield np.clip(1.8 * ink - 0.8, 0, 1)
     yield cv2.warpAffine(ink, np.array([[1, -0.15, 0.075 * len(ink)], [0, 1, 0]]), ink.shape[::-1])
     yield ink
-
-
-def _is_struck(numbers: Pixels, own: dict[int, Area], area: Area, characters: int) -> bool:
-    """One blot joins nearly all the characters, or has a long straight stroke in it."""
-    width, height = area[2] - area[0], area[3] - area[1]
-    for number, (left, top, right, bottom) in own.items():
-        if bottom - top < 0.4 * height or right - left < _STRIKE * height:
-            continue  # a minus sign, or one digit
-        if characters > 2 and right - left > 0.8 * width:
-            return True
-        blot = cv2.dilate((numbers[top:bottom, left:right] == number).astype(np.uint8), np.ones((2, 1), np.uint8))
-        ruler = np.ones((1, round(_STRIKE * height)), np.uint8)
-        for slope in np.arange(-0.6, 0.61, 0.04):
-            level = np.array([[1, 0, 0], [slope, 1, max(0, -slope * (right - left))]])
-            turned = cv2.warpAffine(blot, level, (right - left, bottom - top + right - left))
-            if cv2.erode(turned, ruler, borderValue=0).any():
-                return True
-    return False
 
 
 def _leaves_box(area: Area, others: list[Area], shape: tuple[int, ...]) -> bool:

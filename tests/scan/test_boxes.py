@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from PIL import ImageDraw
+from PIL import ImageChops, ImageDraw
 
 from grader.api.piles import read_pages
 from grader.scan.frames import find_frame
@@ -20,11 +20,11 @@ def boxes(pile, page, imaged=scanned):
     return reading.boxes
 
 
-def stroke(sheet, label, start, end):
+def stroke(sheet, label, start, end, shade=40):
     """The ends are in millimetres from the box's top left."""
     page, place = sheet.find(label)
     points = [(POINT * place.box[0] + 8 * x, POINT * place.box[1] + 8 * y) for x, y in (start, end)]
-    ImageDraw.Draw(page).line(points, 40, 3)
+    ImageDraw.Draw(page).line(points, shade, 3)
 
 
 @pytest.mark.parametrize("imaged", [scanned, photographed])
@@ -50,6 +50,13 @@ def test_strokes_through_or_beside_a_number_put_it_in_doubt(pile):
     stroke(sheet, "1c", (-2.8, 4.4), (-0.8, 4.4))
     doubts = [each.doubt for each in boxes(pile, sheet.pages[0]).values()]
     assert doubts == ["It may be struck out.", "It may be struck out.", "The writing goes beyond the box."]
+
+
+def test_a_pencil_stroke_through_ink_is_seen(pile):
+    sheet = Sheet(pile.out, "s1").write("1a", "12.345")
+    page, writing = sheet.pages[0], sheet.pages[0].copy()
+    stroke(sheet, "1a", (1, 4), (26, 4.5), shade=185)
+    assert boxes(pile, ImageChops.darker(page, writing))["1a"].doubt == "It may be struck out."
 
 
 def test_without_the_sheet_to_compare_with_no_box_is_taken_as_empty(pile):
