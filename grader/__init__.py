@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from grader.api.building import Built, build, make_up
     from grader.api.catalog import phrases_of, problems, solver_summaries
     from grader.api.checking import ProblemCheck, check
-    from grader.api.decisions import assign, excuse, extend, override, release, rule
+    from grader.api.decisions import assign, excuse, extend, override, release, rule, sat
     from grader.api.exporting import Exported, export
     from grader.api.grading import grade
     from grader.api.history import log, undo
@@ -30,7 +30,7 @@ _HOMES = {
     "api.building": "Built build make_up",
     "api.catalog": "phrases_of problems solver_summaries",
     "api.checking": "ProblemCheck check",
-    "api.decisions": "assign excuse extend override release rule",
+    "api.decisions": "assign excuse extend override release rule sat",
     "api.exporting": "Exported export",
     "api.grading": "grade",
     "documents.results": "Grades LogEntry Mark ReviewItem StudentResult",
@@ -82,6 +82,7 @@ __all__ = [
     "relink",
     "result",
     "rule",
+    "sat",
     "send",
     "solve",
     "solver_summaries",

@@ -11,6 +11,7 @@ PATH = Path(__file__).parents[1] / "docs" / "reference.md"
 _LEVELS = {
     "Assignment": schema.AssignmentKeys,
     "Problem": schema.ProblemKeys,
+    "A pool": schema.PoolKeys,
     "Question": schema.QuestionKeys,
     "At any of the three levels (the nearest wins)": schema.Settings,
     "An entry of `define`": schema.DefinitionKeys,

@@ -13,7 +13,7 @@ from grader.api.taking_in import take_edits
 from grader.course.assignment import now
 from grader.course.issuing import issue
 from grader.course.ledger import recording
-from grader.course.roster import take_roster
+from grader.course.roster import awaits_class_list, take_class_list, take_roster
 from grader.course.seeds import SEED, seed_advice, seed_for
 from grader.course.titles import refuse_another_assignment
 from grader.documents.results import Intake
@@ -23,11 +23,11 @@ from grader.exchange.sources import Sources
 from grader.people import Student, sheet_code
 from grader.render.printer import require_pango
 from grader.store.connecting import BACKUP, DATABASE
-from grader.store.records import Excuse, Fact
+from grader.store.records import Excuse, Fact, Issue
 from grader.workers import Progress, Workers, no_progress
 
 MAX_COPIES = 20_000
-_WHO = "Say who gets a sheet, with either --roster FILE or --copies N."
+_WHO = "Say who gets a sheet, with --roster FILE or --copies N."
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,17 @@ def build(
 ) -> Built:
     """Issue data to a roster's students, or to anonymous copies, and write the assignment folder `out`.
 
-    On an existing folder it keeps all issued data, and needs no roster. `columns` names a roster's headers.
+    On an existing folder it keeps all issued data, and needs no roster. With `copies`, or once copies have come back, a
+    roster only says whose they can be. `columns` names a roster's headers.
     `same_person` holds the ids of students whose names have changed beyond recognition. `retitle` says that a
     spec whose title is like another homework's is still this one.
     """
     sources = Sources.at(Path(spec))
     is_new = not (Path(out, DATABASE).is_file() or Path(out, BACKUP).is_file())
-    if (roster is not None and copies is not None) or (is_new and roster is None and copies is None):
-        raise GraderError(_WHO)
+    if is_new and roster is None and copies is None:
+        copies = len(sources.spec.versions) or None
+        if copies is None:
+            raise GraderError(_WHO)
     if is_new:
         _ = sources.spec  # a faulty spec leaves no folder behind
     students, facts, notes = _roster(roster, columns)
@@ -91,10 +94,14 @@ def build(
         elif roster is None and copies is None:
             raise GraderError(_WHO)
         with recording(assignment, f"build {sources.main}{' --reissue' if reissue else ''}", pool):
-            if copies is not None:
-                students = _copies(assignment, sources, copies)
+            is_class_list = copies is not None or awaits_class_list(assignment)
+            if roster is not None and is_class_list:
+                take_class_list(assignment, students)
+                students = [each for each in students if each.id in known]
             elif roster is not None:
                 take_roster(assignment, students, same_person)
+            if copies is not None:
+                students += _copies(assignment, sources, copies)
             assignment.store.put(facts)
             issue(assignment, sources, students, pool, reissue)
             if retitle or not is_copy:
@@ -157,7 +164,7 @@ def _roster(
 def _copies(assignment: OpenAssignment, sources: Sources, count: int) -> list[Student]:
     if not 0 < count <= MAX_COPIES:
         raise GraderError(f"The number of copies must be from 1 to {MAX_COPIES:,}.")
-    copies = [each.student for each in assignment.handouts.values() if each.student.is_anonymous]
+    printed = sum(each.is_tied or each.student == each.code for each in assignment.store.all(Issue))
     seed = seed_for(assignment, sources.spec)
     assignment.store.put([Fact(SEED, seed)])
-    return copies + [Student(sheet_code(seed, sources.spec.title, str(place))) for place in range(len(copies), count)]
+    return [Student(sheet_code(seed, sources.spec.title, str(place))) for place in range(printed, count)]

@@ -3,7 +3,7 @@
 `by` is someone at the desk. Their decision waits for no command, and is refused if another came since they looked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Literal
@@ -15,9 +15,11 @@ from grader.course import decisions
 from grader.course.hand_marking import Decider, refuse_if_decided
 from grader.course.ledger import recording, recording_for, score_last_change
 from grader.course.release import set_solutions
+from grader.course.sittings import set_version
+from grader.course.ties import Tying, copy_called
 from grader.documents.results import Intake
 from grader.errors import GraderError, require_one_of
-from grader.store.records import Excuse, Extension, Override, Received, Ruling
+from grader.store.records import Excuse, Extension, Issue, Override, Received, Ruling
 from grader.workers import Workers
 
 
@@ -75,10 +77,17 @@ def rule(folder: StrPath, question: str, ruling: Literal["void", "full"] | None,
 
 
 def assign(folder: StrPath, item: str, student: str, *, by: Decider | None = None) -> None:
-    """Decide on something held in review.csv: `student` is whose it is, or `accept`, `attempt` or `ignore`."""
+    """Decide on something held in review.csv: `student` is whose it is, or `accept`, `attempt` or `ignore`.
+
+    An `item` that is the code of an anonymous copy ties that copy to the student.
+    """
     with deciding(folder, f"assign {item} {student}", by) as assignment:
         if decisions.is_resemblance(item):
             decisions.dismiss(assignment, item, student, Workers(count=1))
+        elif sheet := copy_called(assignment, item):
+            tying = Tying(assignment)
+            tying.decide(sheet, student)
+            tying.finish()
         else:
             entries = decisions.entries_called(assignment.received(), item)
             for entry in entries:
@@ -109,6 +118,31 @@ def excuse(
             assignment.store.delete(Excuse, found, label)
         else:
             assignment.store.put([Excuse(found, label)])
+
+
+def sat(folder: StrPath, student: str, version: str, *, by: Decider | None = None) -> None:
+    """Say which version of the exam a student sat. All their answers are then marked on it."""
+    with deciding(folder, f"sat {student} {version}", by, student) as assignment:
+        found = assignment.find(student).id
+        refuse_if_decided(assignment.store, by, Issue, found)
+        set_version(assignment, found, version.strip().upper())
+
+
+def tie_copies(folder: StrPath, students: Mapping[str, str], by: Decider) -> dict[str, str]:
+    """`students` has a student for each copy's code. Returns why any could not be tied, by its code."""
+    refused = {}
+    with deciding(folder, f"tie {len(students)} copies to students", by) as assignment:
+        tying = Tying(assignment)
+        for code, student in students.items():
+            try:
+                sheet = copy_called(assignment, code)
+                if sheet is None or sheet.is_tied:
+                    raise GraderError("Someone has decided on this copy meanwhile.")
+                tying.decide(sheet, student)
+            except GraderError as error:
+                refused[code] = str(error)
+        tying.finish()
+    return refused
 
 
 def release(folder: StrPath, are_shown: bool = True, *, by: Decider | None = None) -> None:

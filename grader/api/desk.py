@@ -1,7 +1,7 @@
 """What staff see at the desk. One `Desk` serves every request, and writes nothing."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,12 +17,13 @@ from grader.course.online import OnlineWork
 from grader.course.release import is_released
 from grader.course.results import max_score, rulings
 from grader.course.review import open_appeals, review_items
+from grader.course.ties import roster_of
 from grader.documents.desk import ClassRow, Heading, Held, MarkingPage, QuestionRow, ReleaseOutlook, StudentFile
 from grader.documents.report import report
 from grader.documents.results import Grades, Intake, LogEntry, ReviewItem, StudentResult
 from grader.marking.typed import is_blank
 from grader.people import Student
-from grader.store.records import Change, Draft, Extension, Link, StaffLink
+from grader.store.records import Change, Draft, Extension, Issue, Link, Received, StaffLink
 
 
 class Desk:
@@ -42,6 +43,23 @@ class Desk:
     def students(self) -> list[Student]:
         with self._opened() as (_, results):
             return sorted((each.student for each in results.values()), key=lambda each: each.place_in_class)
+
+    def roster(self) -> list[Student]:
+        """Everyone whose an anonymous copy can be."""
+        with open_assignment(self.folder, "read") as assignment:
+            return sorted(roster_of(assignment), key=lambda each: each.place_in_class)
+
+    def share_of(self, staff: StaffLink) -> set[str]:
+        with self._opened() as (_, results):
+            return {key for key, each in results.items() if is_in_share(staff, each.student)}
+
+    def may_confirm(self, staff: StaffLink, boxes: Collection[tuple[int, str]]) -> bool:
+        """`boxes` are by entry and label."""
+        students = self.share_of(staff)
+        with open_assignment(self.folder, "read") as assignment:
+            entries = filter(None, (assignment.store.get(Received, number) for number, _ in boxes))
+            are_own = all(is_own_question(assignment, staff, label) for _, label in boxes)
+            return are_own and (staff.is_instructor or all(each.student in students for each in entries))
 
     def class_rows(self) -> list[ClassRow]:
         with self._opened() as (assignment, results):
@@ -124,6 +142,8 @@ class Desk:
             return StudentFile(
                 result=work.result,
                 code=work.handout.code,
+                version=work.handout.version,
+                is_tied=any(each.is_tied for each in store.all(Issue, found, work.handout.issue)),
                 window=work.window,
                 extension=case.extension,
                 excused=case.excused,

@@ -13,6 +13,7 @@ from grader.api.sending import email_of
 from grader.api.student_files import What, bring_up_to_date, note_release, student_files
 from grader.course.ledger import recording
 from grader.course.results import class_results, max_score
+from grader.course.ties import absentees, how_to_tie
 from grader.errors import GraderError, require_one_of
 from grader.exchange.gradebooks import SYSTEMS, write_gradebook
 from grader.exchange.gradebooks.common import EXCUSED
@@ -139,7 +140,22 @@ def _grades(
 ) -> tuple[bytes, int, list[str]]:
     results, most = class_results(assignment, workers), max_score(assignment)
     if to == "xlsx":
-        return xlsx_bytes({"Grades": grade_rows(results), "Marks": mark_rows(results)}), len(results), []
+        return (
+            xlsx_bytes({"Grades": grade_rows(assignment.layout, results), "Marks": mark_rows(results)}),
+            len(results),
+            [],
+        )
+    untied = [
+        each
+        for each in results
+        if assignment.handouts[each.student.id].student.is_anonymous and each.status != "missing"
+    ]
+    if untied:
+        advice = how_to_tie(assignment)
+        if len(untied) == sum(each.status != "missing" for each in results):
+            raise GraderError(f"No copy is tied to a student yet. {advice}")
+        assignment.note(f"{len(untied)} copies are tied to no student yet, and are left out. {advice}")
+    results = [each for each in results if not assignment.handouts[each.student.id].student.is_anonymous]
     if not source.content:
         raise GraderError(f"This needs your own export from {to.capitalize()}. Give it with --gradebook FILE.")
     held = [each for each in results if each.status == "incomplete" and (each.score is None or not include_incomplete)]
@@ -168,11 +184,12 @@ def _grades(
     )
     if worksheet:
         worksheet.note_grades(book.written, book.present)
+    lesser = "With a question that does not count" if assignment.layout.spec.pools else "Excused from a question"
     groups = {
         "Held back as incomplete (see review.csv, or use --include-incomplete)": [each.student for each in held],
-        "Left out, with nothing submitted": [each.student for each in missing],
+        "Left out, with nothing submitted": [*(each.student for each in missing), *absentees(assignment)],
         "Excused, so left out; excuse them in the gradebook too": [each.student for each in excused],
-        f"Excused from a question, so scaled to {most} points": [each.student for each in scaled],
+        f"{lesser}, so scaled to {most} points": [each.student for each in scaled],
         f"Not found in {source.name}": [assignment.directory.students[each] for each in book.unmatched],
     }
     notes = [f"{why}: {', '.join(each.title for each in students)}" for why, students in groups.items() if students]

@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.exchange.limits import MEGABYTE
 from grader.render.printer import require_pango
 from grader.store.folder import KEPT, keep
-from grader.store.records import Attachment
+from grader.store.records import Attachment, Printing
 
 MAX_FILE_BYTES, MAX_PAGES = 20 * MEGABYTE, 20
 MAX_STUDENT_BYTES, MAX_STUDENT_FILES = 100 * MEGABYTE, 60
@@ -21,7 +21,8 @@ _LONGEST_NAME = 80
 def has_room_for(folder: StrPath, student: str, sizes: list[int]) -> bool:
     with open_assignment(folder, "read") as assignment:
         every = [*sizes, *(each.size for each in assignment.store.all(Attachment, student))]
-    return len(every) <= MAX_STUDENT_FILES and sum(every) <= MAX_STUDENT_BYTES
+        pages = sum(each.kind == "scan" for each in assignment.received(student))
+    return len(every) + pages <= MAX_STUDENT_FILES and sum(every) <= MAX_STUDENT_BYTES
 
 
 def as_attachment(folder: StrPath, student: str, name: str, content: bytes) -> Attachment:
@@ -36,8 +37,13 @@ def as_attachment(folder: StrPath, student: str, name: str, content: bytes) -> A
     if not previews:
         raise GraderError("it has no pages")
     file = keep(Path(folder), content, _suffix(content))
-    shown = "".join(filter(str.isprintable, name))[-_LONGEST_NAME:]
-    return Attachment(student, file, shown, len(content), tuple(keep(Path(folder), each, ".jpg") for each in previews))
+    return Attachment(
+        student, file, shown_name(name), len(content), tuple(keep(Path(folder), each, ".jpg") for each in previews)
+    )
+
+
+def shown_name(name: str) -> str:
+    return "".join(filter(str.isprintable, name))[-_LONGEST_NAME:]
 
 
 def _suffix(content: bytes) -> str:
@@ -71,7 +77,15 @@ def written_sheet(folder: StrPath, student: str) -> bytes | None:
 
 
 def printed_sheet(folder: StrPath, student: str) -> bytes:
+    """For a folder that was built without PDFs. The store learns where its boxes are, as it may come back on paper."""
     with open_assignment(folder, "read") as assignment:
         layout, handout = assignment.layout, assignment.handout(student)
     require_pango()
-    return printer(layout.spec).pdf(Papers(layout, handout).sheet())
+    press, sheet = printer(layout.spec), Papers(layout, handout).sheet()
+    content, printing = press.pdf(sheet), press.for_print(sheet).printing
+    assert printing
+    with open_assignment(folder, "append") as assignment:
+        assignment.store.put([Printing(handout.code, *printing)])
+        assignment.folder.write(handout.file("sheets"), content, paper_inputs(layout, handout))
+        assignment.store.commit()
+    return content

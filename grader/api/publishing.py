@@ -24,20 +24,19 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     pdf = bool(folder.written_in("print")) if pdf is None else pdf
     handouts = list(assignment.handouts.values())
     answers = {
-        student: {name: keys.of(student)[label] for name, label in layout.labels.items()}
-        for student in assignment.handouts
+        student: {question.name: keys.of(student)[label] for label, question in layout.questions_of(handout).items()}
+        for student, handout in assignment.handouts.items()
     }
-    inputs = {each.student.id: paper_inputs(layout, each) for each in handouts}
-    stale = [
-        each
-        for each in handouts
-        if not all(folder.is_current(each.file(name), inputs[each.student.id]) for name in ("sheets", "keys"))
-    ]
+    papers = {each.file("sheets"): each for each in handouts} | {
+        each.keyed.file("keys"): each.keyed for each in handouts
+    }
+    inputs = {name: paper_inputs(layout, each) for name, each in papers.items()}
+    stale = {name: digested for name, digested in inputs.items() if not folder.is_current(name, digested)}
     everyone = digest(inputs)
-    outdated = [each.file(name) for each in stale for name in ("sheets", "keys")]
-    owned = {each.file(name) for each in handouts for name in ("sheets", "keys")}
-    papers = [name for name in (*folder.written_in("sheets"), *folder.written_in("keys")) if name.endswith(".pdf")]
-    outdated += [name for name in papers if name not in owned]  # of a student whose joining was undone
+    written = [name for name in (*folder.written_in("sheets"), *folder.written_in("keys")) if name.endswith(".pdf")]
+    outdated = [
+        name for name in written if name in stale or name not in papers
+    ]  # or of someone whose joining was undone
     for name in outdated + [each for each in folder.written_in("print") if folder.inputs(each) != everyone]:
         folder.remove(name)
     _write_tables(folder, layout, handouts, answers)
@@ -45,10 +44,9 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     folder.store.commit()
     if not pdf or folder.is_trial:
         return 0
-    to_write = {each.student.id: inputs[each.student.id] for each in stale}
     with folder.ledger_open_to_others():
-        folder.notes += glyph_notes(print_class(folder, layout, handouts, to_write, answers, everyone, workers))
-    return len(stale)
+        folder.notes += glyph_notes(print_class(folder, layout, handouts, stale, answers, everyone, workers))
+    return sum(each.file("sheets") in stale or each.keyed.file("keys") in stale for each in handouts)
 
 
 def glyph_notes(missing: set[str]) -> list[str]:
@@ -70,11 +68,12 @@ def paper_inputs(layout: Layout, handout: Handout) -> str:
 
 def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], answers: Answers) -> None:
     names = [question.name for question in layout.questions]
-    rows = ((each.student.id, name, answers[each.student.id][name]) for each in handouts for name in names)
+    rows = ((each.student.id, *answer) for each in handouts for answer in answers[each.student.id].items())
     folder.write("keys/answers.csv", csv_bytes(["student_id", "question", "answer"], rows))
+    version = ["version"] if layout.spec.versions else []
     blank = csv_bytes(
-        ["student_id", "name", *names],
-        ([each.student.id, each.student.name, *[""] * len(names)] for each in handouts),
+        ["student_id", "name", *version, *names],
+        ([each.student.id, each.student.name, *[each.version] * len(version), *[""] * len(names)] for each in handouts),
     )
     if not folder.is_edited(TEMPLATE):
         folder.write(TEMPLATE, blank, digest(blank))
@@ -84,7 +83,8 @@ def _write_tables(folder: Folder, layout: Layout, handouts: Sequence[Handout], a
         folder.notes.append(f"{TEMPLATE} has been filled in, so the new one is {NEW_TEMPLATE}.")
     titles = ["Student ID", "Sheet code"]
     for problem in layout.problems:
-        for question, asked in ProblemWriter(layout, handouts[0].variant(problem)).asked.items():
+        holder = next((each for each in handouts if problem.id in each.variants), None)
+        for question, asked in ProblemWriter(layout, holder.variant(problem)).asked.items() if holder else ():
             # A prompt with one student's numbers in it would mislead all the others.
             is_personal = problem.recipe.is_random and (question.prompt.names or "⟦" in question.prompt.source)
             words = layout.spec.say("See your sheet") if is_personal else plain_markdown(asked.prompt)
@@ -101,7 +101,7 @@ def _write_data_files(folder: Folder, layout: Layout, handouts: Sequence[Handout
     """Data that are too long to print, or that the author asks for, go out as a CSV file beside the sheet."""
     wanted = set()
     for handout in handouts:
-        for problem in layout.problems:
+        for problem in layout.problems_of(handout):
             is_short = handout.variants[problem.id].data.count(",") < MAX_BY_HAND
             if is_short and not problem.may_have_short_data_file:
                 continue

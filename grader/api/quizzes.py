@@ -79,6 +79,8 @@ def _losses(layout: Layout) -> Iterator[str]:
     for loss, applies in losses.items():
         if labels := [layout.labels[each.name] for each in layout.questions if applies(each)]:
             yield f"{loss}: {', '.join(labels)}."
+    if layout.spec.pools:
+        yield "A quiz asks every problem of a pool, and not only some."
     if any(each.follows_through for problem in layout.problems for each in _carried(layout, problem)[1:]):
         yield "A quiz gives no follow-through marks: each answer is compared with the key alone."
 

@@ -10,6 +10,7 @@ from grader.course.ledger import record_effects
 from grader.course.markers import review_version
 from grader.course.results import max_score, results_of, score_text
 from grader.course.review import review_items
+from grader.documents.layout import Layout
 from grader.documents.report import report
 from grader.documents.results import Grades, Intake, ReviewItem, ScoreChange, StudentResult
 from grader.exchange.review_file import ReviewRow, review_csv
@@ -36,7 +37,7 @@ def write_results(assignment: OpenAssignment, intake: Intake, workers: Workers, 
     changes = _changes(before, results)
     grades = Grades(folder.path, spec.title, results, items, changes, intake, folder.notes, max_score(assignment))
 
-    folder.write("results/grades.csv", csv_bytes(*grade_rows(results)))
+    folder.write("results/grades.csv", csv_bytes(*grade_rows(assignment.layout, results)))
     folder.write("results/marks.csv", csv_bytes(*mark_rows(results)))
     version = review_version(assignment)
     folder.write(REVIEW, review_csv(_review_row(item, version) for item in items))
@@ -62,15 +63,14 @@ def _changes(before: Mapping[str, str], results: Sequence[StudentResult]) -> lis
     ]
 
 
-def grade_rows(results: Sequence[StudentResult]) -> Rows:
-    header = ["student_id", "name", "score", "max_score", "status", *(mark.question for mark in results[0].marks)]
-    return header, [
-        [
-            *(each.student.id, each.student.name, each.score, each.max_score, each.status),
-            *(None if each.score is None else mark.points for mark in each.marks),
-        ]
-        for each in results
-    ]
+def grade_rows(layout: Layout, results: Sequence[StudentResult]) -> Rows:
+    names, rows = [question.name for question in layout.questions], list[list[object]]()
+    for each in results:
+        points = {} if each.score is None else {mark.question: mark.points for mark in each.marks}
+        rows.append(
+            [each.student.id, each.student.name, each.score, each.max_score, each.status, *map(points.get, names)]
+        )
+    return ["student_id", "name", "score", "max_score", "status", *names], rows
 
 
 def mark_rows(results: Sequence[StudentResult]) -> Rows:

@@ -1,9 +1,9 @@
 """Paper at the desk and on a student's page: confirming what was read, and handing in photos."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -14,10 +14,11 @@ from grader.course.cases import cases
 from grader.course.entries import Entries
 from grader.course.ledger import record_effects, recording
 from grader.course.matching import SubmissionMatcher
+from grader.course.online import OnlineWork
 from grader.course.results import result_of, results_of
 from grader.course.scans import ScannedFile, ScanRecorder
 from grader.digests import digest
-from grader.errors import GraderError
+from grader.errors import GraderError, RefusedError
 from grader.exchange import limits
 from grader.exchange.submissions import Unusable
 from grader.phrases import Phrases
@@ -38,6 +39,7 @@ class Reading:
     doubt: str  # empty where the machine is confident
     crop: str  # its name among the kept files
     state: State
+    page: str  # the image of its whole page
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,14 @@ def readings(folder: StrPath) -> list[Reading]:
                     label, crop, entry = mark.label, mark.files[0], pages[mark.label, mark.files[0]]
                     state = _STATES.get(mark.verdict, "pending")
                     reading = Reading(
-                        entry.number, entry.student, label, mark.submitted, entry.unconfirmed[label], crop, state
+                        entry.number,
+                        entry.student,
+                        label,
+                        mark.submitted,
+                        entry.unconfirmed[label],
+                        crop,
+                        state,
+                        entry.files["page"][0],
                     )
                     found[label].append(reading)
         return [reading for of_label in found.values() for reading in of_label]
@@ -126,6 +135,12 @@ def hand_in_pages(folder: StrPath, student: str, pages: UploadedPages, time: dat
     kept = [kept_page(Path(folder), index, each) for index, image in enumerate(pages.images) for each in image]
     with open_assignment(folder, "append") as assignment:
         found = assignment.find(student).id
+        work = OnlineWork(assignment, found, time)
+        if not work.window.is_open:
+            raise RefusedError(assignment.layout.spec.say("Handing in has closed."))
+        # Paper is no way round the limit on tries, and cannot spoil an answer that is known to be right.
+        settled = [label for label in work.questions if work.is_settled(label)]
+        kept = [replace(each, reading=_without(each.reading, settled)) for each in kept]
         file = ScannedFile(Unusable(pages.name, digest(found, pages.digest), ""), len(pages.images), kept)
         assignment.store.author = found
         with recording(assignment, f"upload {found}", Workers(count=1), "online"):
@@ -138,6 +153,10 @@ def hand_in_pages(folder: StrPath, student: str, pages: UploadedPages, time: dat
         assignment.store.commit()
         say = assignment.layout.spec.say
         return [_outcome(say, entry, page.reading) for entry, page in zip(recorded, kept, strict=True)]
+
+
+def _without(reading: PageReading, labels: Collection[str]) -> PageReading:
+    return replace(reading, boxes={label: box for label, box in reading.boxes.items() if label not in labels})
 
 
 def _outcome(say: Phrases, entry: Received, reading: PageReading) -> str:

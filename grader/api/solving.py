@@ -41,7 +41,7 @@ class Solved:
 
     def as_dict(self) -> dict[str, Any]:
         """What `solve --json` prints. Numbers are decimal strings: exact, or to thirty significant digits."""
-        problems = [self._problem(self.handout.variant(problem)) for problem in self.layout.problems]
+        problems = [self._problem(self.handout.variant(problem)) for problem in self.layout.problems_of(self.handout)]
         return {"student": self.handout.student.id, "problems": problems}
 
     def _problem(self, variant: Variant) -> dict[str, Any]:

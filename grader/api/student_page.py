@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
 from grader.course.answers import days_late
 from grader.course.assignment import now
+from grader.course.cases import doubt_about
 from grader.course.online import MAX_CHARACTERS, OnlineWork
 from grader.course.practice import is_offered_early, practice_variant, safe_questions
 from grader.course.release import SEEN_ONLINE
@@ -18,7 +19,7 @@ from grader.documents.online import (
     shown_problem,
     without_derivations,
 )
-from grader.documents.papers import as_marked
+from grader.documents.papers import as_marked, pool_notice
 from grader.documents.results import as_points
 from grader.marking.readings import options_picked, readings_of
 from grader.marking.verdicts import Marker
@@ -53,6 +54,8 @@ def page_of(assignment: OpenAssignment, work: OnlineWork) -> StudentPage:
         problems=tuple(issued_problem(layout, handout, problem, is_released) for problem in problems),
         boxes={label: box for problem in problems for label, box in _boxes(layout, work, problem, attached, appeals)},
         receipts=tuple(_receipts(layout, work, attached)),
+        missing_pages=tuple(_awaited(layout, work)),
+        notice=pool_notice(layout, handout),
         practised=frozenset(
             each.id for each in problems if is_released or (is_offered_early(layout.spec) and safe_questions(each))
         ),
@@ -95,8 +98,17 @@ def _boxes(
         yield label, box
 
 
+def _awaited(layout: Layout, work: OnlineWork) -> list[str]:
+    received = work.case.received
+    awaited = {
+        label for each in received if each.awaits and doubt_about(layout, each, received) for label in each.awaits
+    }
+    return [label for label in work.questions if label in awaited]
+
+
 def _receipts(layout: Layout, work: OnlineWork, attached: Mapping[str, Attachment]) -> Iterator[Receipt]:
-    for entry in work.entries:
+    uploads = [each for each in work.case.received if each.kind == "scan" and not each.path and each.state != "ignored"]
+    for entry in sorted([*work.entries, *uploads], key=lambda each: each.number):
         names = {
             label: [attached[each].name for each in files if each in attached] for label, files in entry.files.items()
         }
@@ -104,10 +116,11 @@ def _receipts(layout: Layout, work: OnlineWork, attached: Mapping[str, Attachmen
             number=entry.number,
             code=f"S{entry.number}-{entry.digest[:8]}",
             time=entry.time or entry.recorded,
-            answers=entry.answers,
+            answers={} if entry.kind == "scan" else entry.answers,
             files=names,
             days_late=days_late(layout.spec, work.case, entry),
             is_held=entry.state == "held",
+            upload=entry.source if entry.kind == "scan" else "",
         )
 
 

@@ -34,6 +34,7 @@ for command in (
     grading.void,
     grading.extend,
     grading.excuse,
+    grading.sat,
     grading.log,
     grading.undo,
     handing_out.make_up,

@@ -34,6 +34,10 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("grader
     for name, what in files.items():
         if (folder / name).exists():
             say(f"  {folder / name!s:<{len(str(folder)) + 28}} {what}")
+    links = command("export", folder, "--to", "links", "--out", "links.csv", "--address", "http://localhost:8000")
+    say("To try it in a browser:")
+    say(f"  {links.strip('`')}\n      lists each student's link to their own page")
+    say(f"  {command('serve', folder).strip('`')}\n      serves those pages, and prints the link to the marking desk")
     say("Then start your own with: grader init my-homework")
 
 

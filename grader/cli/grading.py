@@ -100,10 +100,12 @@ def override(
 
 def assign(
     folder: Folder,
-    item: Annotated[str, typer.Argument(help="Its item in review.csv, such as S12, or the id as it was typed.")],
+    item: Annotated[
+        str, typer.Argument(help="Its item in review.csv, such as S12 or a copy's code, or the id as it was typed.")
+    ],
     student: Annotated[str, typer.Argument(help="Whose it is, or accept, attempt or ignore.")],
 ) -> None:
-    """Decide on a submission that is held for review."""
+    """Decide on a submission that is held for review, or say whose a copy is."""
     grader.assign(folder, item, student)
     _mark_again(folder)
 
@@ -137,6 +139,12 @@ def excuse(
 ) -> None:
     """Excuse one student from a question, or from the assignment."""
     grader.excuse(folder, student, question, undo=undo)
+    _mark_again(folder)
+
+
+def sat(folder: Folder, student: StudentId, version: Annotated[str, typer.Argument(help="Such as B.")]) -> None:
+    """Say which version of an exam a student sat."""
+    grader.sat(folder, student, version)
     _mark_again(folder)
 
 

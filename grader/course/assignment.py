@@ -123,7 +123,9 @@ class Assignment:
                 variants[variant.student][variant.problem] = variant
         issues = {issue.student: issue for issue in self.store.all(Issue, *student)}
         return {
-            each.id: Handout(each, issues[each.id].number, issues[each.id].code, variants[each.id])
+            each.id: Handout(
+                each, issues[each.id].number, issues[each.id].code, variants[each.id], issues[each.id].version
+            )
             for each in self.store.all(Student, *student)
         }
 

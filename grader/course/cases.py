@@ -91,9 +91,9 @@ def _by_student(records: Iterable[_Owned]) -> dict[str, list[_Owned]]:
 
 
 def issue_of(layout: Layout, handout: Handout, label: str) -> int | None:
-    """The sheet on which the student got their present data for this question. None if it is no longer asked."""
+    """The sheet on which the student got their present data for this question. None if they are not asked it."""
     problem = layout.problem_ids.get(number_in(label))
-    return handout.variants[problem].issue if problem else None
+    return handout.variants[problem].issue if problem and problem in handout.variants else None
 
 
 def is_on_present_data(layout: Layout, handout: Handout, entry: Received, label: str) -> bool:

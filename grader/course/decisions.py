@@ -27,7 +27,10 @@ _RESEMBLANCE = re.compile(r"r[0-9a-f]{8}")
 def present_mark(assignment: Assignment, student: str, question: Question) -> Mark:
     """As it is before anyone's decisions."""
     case = replace(cases(assignment, student)[student], overrides={}, excused=())
-    return next(mark for mark in score(assignment.layout, {}, case).marks if mark.question == question.name)
+    mark = next((each for each in score(assignment.layout, {}, case).marks if each.question == question.name), None)
+    if mark is None:
+        raise GraderError(f"{student} was not given {question.name}, which is in a pool.")
+    return mark
 
 
 def read_points(text: str, question: Question) -> Number:

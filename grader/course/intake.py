@@ -74,6 +74,7 @@ class Recorder:
             self._intake.skipped.append(f"{file.item.source}: {blank:,} blank page{'s' * (blank > 1)}")
 
     def _record_file(self, origin: Origin, items: Sequence[Item], arguments: Sequence[str]) -> None:
+        items = self._matcher.seated(items)
         recorder, intake = FileRecorder(self._assignment, self._entries, self._matcher), self._intake
         submissions = [item.empty_row if isinstance(item, Skipped) else item for item in items]
         rows = [self._as_row(each, origin) for each in submissions if isinstance(each, Submission)]
@@ -84,7 +85,9 @@ class Recorder:
         intake.skipped += [f"{row.source}: no answers" for row in rows if not any(row.answers.values())]
         table, versions = 0, set[int]()
         heading = next((each.time_heading for each in submissions if isinstance(each, Submission) and each.stamp), "")
-        if rows and self._is_students_own(origin, rows):
+        is_own = bool(rows) and self._is_students_own(origin, rows)
+        self._matcher.take_versions(rows, is_vouched=not is_own)
+        if is_own:
             self._record_own(recorder, origin, rows)
         elif rows:
             table, versions = self._record_listed(recorder, origin, rows, unusable)

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from grader.course.allotting import deal_versions, problems_for
 from grader.course.assignment import Assignment, now
 from grader.course.keys import cached_key
 from grader.course.seeds import SEED, seed_for
-from grader.course.spec_changes import compare, fingerprint
+from grader.course.spec_changes import SpecChanges, compare, fingerprint
 from grader.documents.advice import theme_advice
 from grader.documents.layout import Handout, Layout
 from grader.documents.proofreading import proofread
@@ -16,7 +17,7 @@ from grader.exchange.sources import Sources
 from grader.marking.precision import Clash
 from grader.marking.screening import Screen, described, needs_digits, pilot
 from grader.people import Student, sheet_code
-from grader.spec.model import Problem
+from grader.spec.model import Problem, Spec
 from grader.spec.variant import Variant, as_json
 from grader.store.database import Store
 from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Memo, Score, SpecFile
@@ -32,6 +33,16 @@ class _Order:
     student: str
     issue: int
     kept: Handout | None  # with only the variants that stay
+    version: str
+    problems: tuple[str, ...]  # the ids of those that the student gets
+
+    @property
+    def drawn_for(self) -> str:
+        return _drawn_for(self.student, self.version)
+
+
+def _drawn_for(student: str, version: str) -> str:
+    return f"version {version}" if version else student
 
 
 @dataclass(frozen=True)
@@ -56,18 +67,12 @@ def issue(
     changes = compare(assignment, sources, seed, reissue)
     layout = assignment.laid_out(sources, changes.renamed)
     students = {key: handout.student for key, handout in handouts.items()} | {each.id: each for each in roster}
-    orders = []
-    for student in students:
-        if held := handouts.get(student):
-            carried = [] if student in make_up else [changes.carried_over(held, each) for each in spec.problems]
-            kept = replace(held, variants={each.problem: each for each in carried if each})
-            is_fresh = student in make_up or changes.redrawn
-            orders.append(
-                _Order(student, store.highest(Issue, "number", student) + 1 if is_fresh else held.issue, kept)
-            )
-        else:
-            orders.append(_Order(student, 1, None))
-    seconds = _SECONDS_A_PROBLEM * len(spec.problems)
+    everyone = _orders(assignment, spec, seed, students, changes, make_up)
+    # One student's data are drawn for each version. Someone who holds them already comes first.
+    leaders: dict[str, _Order] = {}
+    for order in sorted(everyone, key=lambda each: not each.kept):
+        leaders.setdefault(order.drawn_for, order)
+    orders, seconds = list(leaders.values()), _SECONDS_A_PROBLEM * len(spec.problems)
     workers.warm_up(partial(_load, sources), sum(not each.kept for each in orders), seconds)
     pilots = {problem.id: pilot(seed, problem) for problem in spec.problems}
     advice = {key: proofread(each.sample) for key, each in pilots.items()}
@@ -79,19 +84,25 @@ def issue(
     notes += theme_advice(spec)
     for problem in spec.problems:
         taken = {each.data for each in issued if each.problem == problem.id}
-        drawn = [order for order in orders if not order.kept or problem.id not in order.kept.variants]
+        having = [order for order in orders if problem.id in order.problems]
+        drawn = [order for order in having if not order.kept or problem.id not in order.kept.variants]
         shared = _redraw_duplicates(pilots[problem.id].screen, drawn, settled, taken)
-        notes += advice[problem.id] + _remarks(
-            problem, pilots[problem.id].warnings, [each[problem.id] for each in settled.values()], shared
-        )
+        own = [settled[order.student][problem.id] for order in having]
+        notes += advice[problem.id] + _remarks(problem, pilots[problem.id].warnings, own, shared)
+    for order in everyone:
+        if order.student not in settled:
+            settled[order.student] = _shared(settled[leaders[order.drawn_for].student], order)
+        for problem_id in handouts[order.student].variants.keys() & changes.surplus if order.kept else ():
+            if problem_id not in order.problems:
+                store.delete(IssuedVariant, order.student, problem_id)
 
     if store.all(Score) and (changes.redrawn or make_up):
         notes.append(f"results/ still shows the marks on the old data. {assignment.command('grade')} renews it.")
     store.put(students.values())
     store.put(each.record for by_problem in settled.values() for each in by_problem.values())
     store.put(
-        Issue(order.student, order.issue, _code(seed, students[order.student], order, settled), now())
-        for order in orders
+        Issue(order.student, order.issue, _code(seed, students[order.student], order, settled), now(), order.version)
+        for order in everyone
         if not order.kept or order.kept.issue != order.issue
     )
     _store_spec(store, layout, seed, changes.renamed.values())
@@ -99,6 +110,42 @@ def issue(
     for student, by_problem in settled.items():
         answers = {layout.labels[name]: text for each in by_problem.values() for name, text in each.answers.items()}
         store.put([cached_key(layout, assignment.handouts[student], answers)])
+
+
+def _orders(
+    assignment: Assignment,
+    spec: Spec,
+    seed: str,
+    students: Mapping[str, Student],
+    changes: SpecChanges,
+    make_up: Collection[str],
+) -> list[_Order]:
+    """A make-up has data of its own, and so no version."""
+    handouts, orders = assignment.handouts, []
+    versions = {key: each.version for key, each in handouts.items() if not changes.has_new_versions}
+    versions |= dict.fromkeys(make_up, "")
+    versions |= deal_versions(spec, versions, [each for key, each in students.items() if key not in versions])
+    for student in students:
+        held, version = handouts.get(student), versions.get(student, "")
+        had = [each.id for each in spec.problems if held and changes.renamed.get(each.id, each.id) in held.variants]
+        problems = problems_for(spec, seed, _drawn_for(student, version), had)
+        kept, number = None, 1
+        if held:
+            carried = [] if student in make_up else [changes.carried_over(held, each) for each in problems]
+            kept = replace(held, variants={each.problem: each for each in carried if each})
+            is_fresh = student in make_up or changes.has_new_versions or (changes.redrawn | changes.surplus) & set(had)
+            number = assignment.store.highest(Issue, "number", student) + 1 if is_fresh else held.issue
+        orders.append(_Order(student, number, kept, version, tuple(each.id for each in problems)))
+    return orders
+
+
+def _shared(settled: Mapping[str, Settled], order: _Order) -> dict[str, Settled]:
+    """A version's data, as this student's."""
+    issues = {key: each.issue for key, each in order.kept.variants.items()} if order.kept else {}
+    return {
+        key: replace(each, record=replace(each.record, student=order.student, issue=issues.get(key, order.issue)))
+        for key, each in settled.items()
+    }
 
 
 def _store_spec(store: Store, layout: Layout, seed: str, former_names: Iterable[str]) -> None:
@@ -123,7 +170,7 @@ def _settle(
     sources: Sources, seed: str, skipped: Mapping[str, frozenset[Clash]], is_edited: bool, order: _Order
 ) -> dict[str, Settled]:
     settled = {}
-    for problem in sources.spec.problems:
+    for problem in (each for each in sources.spec.problems if each.id in order.problems):
         if order.kept and problem.id in order.kept.variants:
             variant, record = order.kept.variant(problem), order.kept.variants[problem.id]
             if is_edited and record.carry == 0 and needs_digits(variant):
@@ -135,7 +182,7 @@ def _settle(
 
 
 def _drawn(screen: Screen, order: _Order, taken: Collection[str] = ()) -> Settled:
-    screened = screen.issue(order.student, order.issue, taken)
+    screened = screen.issue(order.drawn_for, order.issue, taken)
     variant = screened.variant
     record = IssuedVariant(order.student, screen.problem.id, order.issue, as_json(variant.data), {}, variant.carry)
     return replace(_settled(variant, record), unmet=screened.unmet)

@@ -22,7 +22,7 @@ def cached_key(layout: Layout, handout: Handout, answers: Answers) -> CachedKey:
 
 def _key_of(layout: Layout, handout: Handout) -> Answers:
     key: Answers = {}
-    for problem in layout.problems:
+    for problem in layout.problems_of(handout):
         variant = handout.variant(problem)
         key |= {layout.labels[question.name]: variant.key_text(question) for question in problem.questions}
     return key
@@ -60,6 +60,12 @@ class Keys:
                 assignment.store.put([found])
             self._known[student] = found.answers
         return self._known[student]
+
+    def forget(self, student: str) -> None:
+        """Call it when their data have changed."""
+        self._known.pop(student, None)
+        self.__dict__.pop("_holders", None)
+        self.of(student)
 
     def as_evidence(self, student: str) -> Answers:
         """A key that cannot be worked out says nothing, and must not keep work from being recorded."""
@@ -125,7 +131,8 @@ class Keys:
         numeric = {layout.labels[each.name] for each in layout.questions if each.kind == "number"}
         # These only suggest whom to look at, so the keys need not be checked for being current.
         cached = {each.student: each.answers for each in self._assignment.store.all(CachedKey)}
-        for student in self._assignment.handouts:
+        one_of_each = {each.version or (student,): student for student, each in self._assignment.handouts.items()}
+        for student in one_of_each.values():
             for label, text in (cached.get(student) or self.as_evidence(student)).items():
                 if label in numeric and (value := as_decimal(text)) is not None:
                     holders[label][_decimals(text)].setdefault(float(value), []).append(student)

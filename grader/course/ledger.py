@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from grader.course.assignment import Assignment
 from grader.course.cases import cases
@@ -18,6 +19,8 @@ from grader.store.records import (
     Change,
     ChangeKind,
     Effect,
+    Excuse,
+    Extension,
     Issue,
     IssuedProblem,
     IssuedVariant,
@@ -123,6 +126,7 @@ def undo(assignment: Assignment, number: int, workers: Workers) -> bool:
     issued = _issued_in(store, [origin.number])
     if issued:
         _refuse_if_built_on(assignment, origin.number, issued)
+    _refuse_if_tied_since(assignment, origin.number)
     if origin.number in store.undone:
         _refuse_if_uncorrectable(assignment, origin.number)
     else:
@@ -182,6 +186,23 @@ def _refuse_if_built_on(assignment: Assignment, origin: int, issued: set[str]) -
         ):
             raise GraderError(
                 f"Change {number} rests on change {origin}. Undo that first: {assignment.command('undo', number)}"
+            )
+
+
+def _refuse_if_tied_since(assignment: Assignment, origin: int) -> None:
+    """A tie writes a copy's decisions anew under the student, where an undo of the first writing would not reach."""
+    store = assignment.store
+    decided: list[Any] = [each for kind in (Override, Excuse, Extension) for each in store.written_by(kind, [origin])]
+    for student in {each.student for each in decided}:
+        tied_in = (
+            store.history(Student, student)[-1][0]
+            if not store.get(Student, student) and store.history(Student, student)
+            else 0
+        )
+        if tied_in > origin:
+            raise GraderError(
+                f"Change {tied_in} has tied the copy {student} to a student since. Decide anew for that student, or "
+                f"undo that first: {assignment.command('undo', tied_in)}"
             )
 
 

@@ -9,6 +9,7 @@ from itertools import count
 from grader.course import decisions
 from grader.course.assignment import Assignment
 from grader.course.cases import issue_of
+from grader.course.ties import Tying, copy_called
 from grader.digests import digest
 from grader.documents.results import Intake, as_points
 from grader.errors import GraderError
@@ -59,6 +60,15 @@ class ReviewReturn:
         oldest = min((int(each[2]) for each in versions if each[1] == tag), default=unknown)
         if not self._is_shared:
             self._author = self._marker(rows, oldest)
+        # Copies are tied last, since other rows may still call them by their codes.
+        ties = [row for row in rows if row.cells.assign_to and copy_called(self._assignment, row.cells.item)]
+        self._apply_all([row for row in rows if row not in ties], tag, oldest)
+        if ties:
+            self._tying = Tying(self._assignment)
+            self._apply_all(ties, tag, oldest)
+            self._tying.finish()
+
+    def _apply_all(self, rows: Sequence[ReturnedRow], tag: str, oldest: int) -> None:
         for row in rows:
             version = _VERSION.fullmatch(row.cells.version)
             try:
@@ -142,9 +152,11 @@ class ReviewReturn:
         if is_repeated and not is_own:
             return False
         sheet = issue_of(assignment.layout, assignment.handout(student), new.label)
-        if seen and self._store.history(Issue, student, sheet)[0][0] > seen:
+        assert sheet  # or else there would be no mark to override
+        issued_in, issue = self._store.history(Issue, student, sheet)[0]
+        if seen and issued_in > seen and not issue.is_tied:
             raise GraderError(f"{student} has been given new data for {new.label} since this file was written.")
-        if is_own or not history or history[-1][0] <= seen or (current and current.issue < (sheet or 0)):
+        if is_own or not history or history[-1][0] <= seen or (current and current.issue < sheet):
             decisions.put_override(self._store, new)
             return new != current
         points = as_points(Number(new.points))
@@ -168,6 +180,14 @@ class ReviewReturn:
 
     def _assign(self, row: ReturnedRow, seen: int) -> bool:
         assignment, cells = self._assignment, row.cells
+        if sheet := copy_called(assignment, cells.item):
+            tied_in = self._store.history(Issue, sheet.student, sheet.number)[0][0]
+            if sheet.is_tied and tied_in > seen:
+                again = assignment.command("assign", cells.item, cells.assign_to)
+                assignment.note(f"{row.place} is older than change {tied_in}, which stands. To apply it: {again}")
+                return False
+            self._tying.decide(sheet, cells.assign_to)
+            return True
         if decisions.is_resemblance(cells.item):
             decisions.dismiss(assignment, cells.item, cells.assign_to, self._workers)
             return True

@@ -11,10 +11,12 @@ from grader.course.cells import filled, respelled
 from grader.course.entries import Entries
 from grader.course.keys import Keys, fitting
 from grader.course.release import SEEN_ONLINE
+from grader.course.sittings import further_code, seat, set_version
 from grader.course.surprises import Harm, harm_of
 from grader.documents.layout import number_in
 from grader.exchange.identity import Identity
 from grader.exchange.matching import Match, NoMatch, identifier_key
+from grader.exchange.submissions import Item, Submission
 from grader.people import SHEET_CODE
 from grader.store.records import Answers, Concern, Delivery, Extension, Issue, Received, Release
 
@@ -51,6 +53,34 @@ class SubmissionMatcher:
         match = self.match(identity)
         return match.student_id if isinstance(match, Match) else f"?{identifier_key(str(identity))}"
 
+    def seated(self, items: Sequence[Item]) -> list[Item]:
+        """Where several students sat one anonymous copy, each row gets the code of its own."""
+        rows = [each for each in items if isinstance(each, Submission)]
+        identities = seat(self._assignment, self._entries, [each.identity for each in rows])
+        changed = {
+            id(row): replace(row, identity=new)
+            for row, new in zip(rows, identities, strict=True)
+            if new != row.identity
+        }
+        if changed:
+            self.match.cache_clear()
+        return [changed.get(id(each), each) for each in items]
+
+    def take_versions(self, rows: Sequence[Received], is_vouched: bool) -> None:
+        """The instructor's table says which version a student sat. Anything else can only before they have answers."""
+        dealt = (
+            {each.version for each in self._assignment.handouts.values()} - {""}
+            if self._layout.spec.versions
+            else set()
+        )
+        for row in rows:
+            letter, match = row.identity.version_letter, self.match(row.identity)
+            if letter in dealt and isinstance(match, Match) and not match.code and any(row.answers.values()):
+                is_trusted = (is_vouched and row.kind == "table") or not self._entries.counted(match.student_id)
+                if is_trusted and self._assignment.handout(match.student_id).version not in ("", letter):
+                    set_version(self._assignment, match.student_id, letter)
+                    self.keys.forget(match.student_id)
+
     def next_batch(self) -> None:
         """Files that are named one after another are in that order. Those in one folder or zip are in none."""
         self._in_batch = {}
@@ -63,7 +93,7 @@ class SubmissionMatcher:
             return replace(entry, reason=f"{match.reason}.{nearest}") if entry.answers else entry
         issues = self._issues(match.student_id)
         issue = next((each for each in issues if each.code == match.code), issues[-1])
-        is_proven = entry.is_proven or bool(match.code)
+        is_proven = entry.is_proven or bool(match.code and not entry.identity.version)
         return replace(entry, student=match.student_id, issue=issue.number, is_proven=is_proven)
 
     def concern(self, entry: Received, identities: Iterable[Identity]) -> None:
@@ -112,7 +142,8 @@ class SubmissionMatcher:
             entry = self._entries.add(entry)
         if not entry.student:
             self.concern(entry, [entry.identity])
-            if owner := self.keys.owner(entry.answers):
+            owner = self.keys.owner(entry.answers)
+            if owner and not self._assignment.handout(owner).version:
                 self._entries.concerns.append(Concern(owner, entry.number))
                 title = self._assignment.handout(owner).student.title
                 assign = self._assignment.command("assign", f"S{entry.number}", owner)
@@ -144,6 +175,8 @@ class SubmissionMatcher:
         latest = self._issues(entry.student)[-1]
         if not any(entry.answers.values()) and not entry.page:
             return ""
+        if reason := self._other_paper(entry):
+            return reason
         if entry.issue < latest.number:
             code = next(each.code for each in self._issues(entry.student) if each.number == entry.issue)
             return f"it is the earlier sheet {code}. Accepting it counts only problems that were not reissued"
@@ -164,8 +197,28 @@ class SubmissionMatcher:
                 return f"{other.source} came with it and has other answers, which count unless this is accepted"
         return ""
 
+    def _other_paper(self, entry: Received) -> str:
+        handout, identity, spec = self._assignment.handout(entry.student), entry.identity, self._layout.spec
+        asked = self._layout.questions_of(handout)
+        if others := [label for label, text in entry.answers.items() if text and label not in asked and spec.pools]:
+            return f"it answers {', '.join(others)}, which this student was not given. Accepting it counts the rest"
+        if spec.versions and identity.version and identity.version_letter != handout.version:
+            change = self._assignment.command("sat", entry.student, identity.version_letter)
+            dealt = handout.version or "none"
+            return f"it says version {identity.version}, and theirs is {dealt}. If it is right, first run {change}"
+        if not entry.path:  # it came through the student's own link, or staff chose them
+            return ""
+        typed_code = self._assignment.directory.typed_code
+        is_named = not entry.page and (identity.name or identity.emails or not all(map(typed_code, identity.ids)))
+        if not is_named and typed_code(further_code(handout.code, 1)):
+            return "several students sat this copy, and it does not say which of them it is from"
+        return ""
+
     def _surprise(self, entry: Received, harm: Harm | None) -> str:
         if classmate := self.keys.likelier_owner(entry.answers, entry.student):
+            if letter := self._assignment.handout(classmate).version:
+                change = self._assignment.command("sat", entry.student, letter)
+                return f"its answers fit version {letter} better than their own. If they sat that, first run {change}"
             self._entries.concerns.append(Concern(classmate, entry.number))
             title = self._assignment.handout(classmate).student.title
             return f"its answers fit the key of {title} better than this student's own, {_UNPROVEN}"

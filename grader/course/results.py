@@ -12,9 +12,10 @@ from grader.course.scoring import Scored, score
 from grader.digests import digest
 from grader.documents.layout import Layout
 from grader.documents.results import Mark, Status, StudentResult, as_points
-from grader.formula.numbers import Number
+from grader.formula.numbers import ZERO, Number
 from grader.marking.verdicts import Verdict
 from grader.people import Student
+from grader.spec.model import Question
 from grader.store.database import FEW
 from grader.store.records import CachedMarks, Ruling
 from grader.workers import Workers
@@ -29,7 +30,16 @@ def rulings(assignment: Assignment) -> dict[str, str]:
 
 def max_score(assignment: Assignment) -> Decimal:
     layout, ruled = assignment.layout, rulings(assignment)
-    return as_points(sum(each.points for each in layout.questions if ruled.get(layout.labels[each.name]) != "void"))
+    points = {
+        problem.id: sum(
+            (each.points for each in problem.questions if ruled.get(layout.labels[each.name]) != "void"), ZERO
+        )
+        for problem in layout.problems
+    }
+    for pool in layout.spec.pools:
+        for problem in sorted(pool.problems, key=points.__getitem__, reverse=True)[pool.count :]:
+            del points[problem]
+    return as_points(sum(points.values(), ZERO))
 
 
 def result_of(assignment: Assignment, student: str) -> StudentResult:
@@ -60,7 +70,12 @@ def results_of(assignment: Assignment, wanted: Sequence[Case], workers: Workers)
         if len(inputs) < FEW
         else store.all(CachedMarks)
     )
-    scored = {each.student: _restored(layout, each) for each in cached if inputs.get(each.student) == each.inputs}
+    handouts = {case.handout.student.id: case.handout for case in wanted}
+    scored = {
+        each.student: _restored(layout.questions_of(handouts[each.student]), each)
+        for each in cached
+        if inputs.get(each.student) == each.inputs
+    }
     stale = [case for case in wanted if case.handout.student.id not in scored]
     work, seconds = partial(score, layout, ruled), _SECONDS_A_QUESTION * len(layout.labels)
     fresh = workers.map("Marking", work, stale, seconds, if_it_dies=partial(work, can_mark=False))
@@ -106,18 +121,17 @@ def _cached(student: str, inputs: str, scored: Scored) -> CachedMarks:
     return CachedMarks(student, inputs, score_text(scored.score), str(scored.max_score), marks)
 
 
-def _restored(layout: Layout, cached: CachedMarks) -> Scored:
-    labels = {question.name: layout.labels[question.name] for question in layout.questions}
-    marks = tuple(_restored_marks(labels, cached.marks))
+def _restored(questions: Mapping[str, Question], cached: CachedMarks) -> Scored:
+    marks = tuple(_restored_marks(questions, cached.marks))
     return Scored(_decimal(cached.score) if cached.score else None, _decimal(cached.max_score), marks)
 
 
-def _restored_marks(labels: Mapping[str, str], rows: Sequence[Sequence[str]]) -> Iterator[Mark]:
-    for (name, label), row in zip(labels.items(), rows, strict=True):
+def _restored_marks(questions: Mapping[str, Question], rows: Sequence[Sequence[str]]) -> Iterator[Mark]:
+    for (label, question), row in zip(questions.items(), rows, strict=True):
         submitted, read_as, expected, accepted, points, most, verdict, note, mistake, value, *rest = row
         review, by_hand, files, unconfirmed = rest
         yield Mark(
-            question=name,
+            question=question.name,
             label=label,
             submitted=submitted,
             read_as=read_as,

@@ -7,6 +7,7 @@ from grader.course.assignment import Assignment
 from grader.course.cases import doubt_about
 from grader.course.rows import MAY_BE_ATTEMPTS
 from grader.course.scoring import basis
+from grader.course.ties import tie_items
 from grader.digests import digest
 from grader.documents.results import ReviewItem, StudentResult
 from grader.marking.copying import resemblances
@@ -22,6 +23,7 @@ def review_items(
 ) -> Iterator[ReviewItem]:
     students = {each.student.id: each.student for each in results}
     yield from _submissions(assignment, received, students)
+    yield from tie_items(assignment, received)
     appeals = open_appeals(assignment)
     for result in results:
         for mark in result.marks:
@@ -118,19 +120,19 @@ def resemblance_items(assignment: Assignment, results: Sequence[StudentResult]) 
         if all(mark.expected for mark in each.marks if mark.question in numeric)
     }
     keys = {student: {name: mark.expected for name, mark in own.items()} for student, own in marks.items()}
+    versions = {key: each.version for key, each in assignment.handouts.items() if each.version and key in keys}
+    twins = versions.keys() - {letter: key for key, letter in versions.items()}.values()
     wrong = {
         student: {name: mark.value for name, mark in own.items() if mark.value is not None and mark.verdict in _OFF}
         for student, own in marks.items()
     }
-    for found in resemblances(keys, wrong):
+    for found in resemblances(keys, wrong, twins):
         typed = {name: marks[found.student][name].submitted for name in found.questions}
         evidence = "; ".join(
             f"{name}: typed {text}, their key {keys[found.classmate][name]}" for name, text in typed.items()
         )
         advice = "To dismiss this, write ignore under assign_to."
-        reason = (
-            f"{len(found.questions)} answers match the key of {students[found.classmate].title}. No mark was changed. "
-            f"{evidence}. {advice}"
-        )
+        whose = f"version {letter}" if (letter := versions.get(found.classmate)) else students[found.classmate].title
+        reason = f"{len(found.questions)} answers match the key of {whose}. No mark was changed. {evidence}. {advice}"
         item = f"R{digest(found.student, found.classmate, list(typed.values()))[:8]}"
         yield ReviewItem("resemblance", item, reason, students[found.student], advice=advice)

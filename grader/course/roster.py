@@ -1,13 +1,14 @@
 """A new roster against the students who have sheets already."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import astuple
 from difflib import SequenceMatcher
 
 from grader.course.assignment import Assignment
 from grader.errors import GraderError
 from grader.exchange.matching import identifier_key, name_words
 from grader.people import Student
-from grader.store.records import Dropped
+from grader.store.records import Dropped, Enrolled, Issue, Received
 
 _ALIKE = 0.75  # two words that differ by a slip
 
@@ -18,8 +19,7 @@ def take_roster(assignment: Assignment, students: Sequence[Student], renamed: Co
     `renamed` holds the ids of those who are the same person, however much their name has changed.
     """
     known, listed = {key: each.student for key, each in assignment.handouts.items()}, {each.id for each in students}
-    if len({identifier_key(each.id) for each in students} - {""}) < len(students) or not students:
-        raise GraderError("The roster needs at least one student, each with an id of their own.")
+    _require_ids(students)
     absent = [each for key, each in known.items() if key not in listed and not each.is_anonymous]
     _refuse_respelled_ids([each for each in students if each.id not in known], absent)
     strangers = [
@@ -37,6 +37,31 @@ def take_roster(assignment: Assignment, students: Sequence[Student], renamed: Co
     if absent:
         ids = ", ".join(each.id for each in absent[:10])
         assignment.note(f"{len(absent)} student(s) not on this roster keep their sheets, and get no more mail: {ids}")
+
+
+def awaits_class_list(assignment: Assignment) -> bool:
+    """All its sheets are anonymous copies, and it has a class list or has been sat."""
+    first_sheets = [each for each in assignment.store.all(Issue) if each.number == 1]
+    is_in_use = assignment.store.all(Enrolled) or assignment.store.highest(Received, "number")
+    return bool(is_in_use) and all(each.is_tied or each.student == each.code for each in first_sheets)
+
+
+def take_class_list(assignment: Assignment, students: Sequence[Student]) -> None:
+    """They get no sheets. Anonymous copies are tied to them afterwards."""
+    _require_ids(students)
+    listed = {each.id for each in students}
+    for each in assignment.store.all(Enrolled):
+        if each.id not in listed:
+            assignment.store.remove(each)
+    assignment.store.put(Enrolled(*astuple(each)) for each in students)
+    assignment.note(
+        f"The roster's {len(students):,} students get no sheets of their own. Grading suggests whose each copy is."
+    )
+
+
+def _require_ids(students: Sequence[Student]) -> None:
+    if len({identifier_key(each.id) for each in students} - {""}) < len(students) or not students:
+        raise GraderError("The roster needs at least one student, each with an id of their own.")
 
 
 def _refuse_respelled_ids(newcomers: Sequence[Student], absent: Sequence[Student]) -> None:

@@ -60,7 +60,7 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool
     spec, submissions = layout.spec, submissions_in_order(layout, case)
     rule = rule or spec.resubmissions
     marks, with_kept, has_work, is_final = [], [], False, True
-    for problem in layout.problems:
+    for problem in layout.problems_of(case.handout):
         issue = case.handout.variants[problem.id].issue
         counting = list(states(rule, submissions, [layout.labels[each.name] for each in problem.questions]))
         found = _marks(layout, problem, case.handout, counting, rule) if can_mark else None

@@ -11,7 +11,7 @@ from grader.digests import digest
 from grader.documents.layout import Handout, Layout, number_in
 from grader.exchange.sources import Sources
 from grader.formula.numbers import Undefined
-from grader.spec.model import Problem, Question
+from grader.spec.model import Problem, Question, Spec
 from grader.spec.source import Fault, Place, SpecError
 from grader.spec.variant import Variant, as_json, from_json
 from grader.store.records import IssuedProblem, IssuedVariant, Memo, Override
@@ -29,6 +29,8 @@ class SpecChanges:
     renamed: dict[str, str] = field(default_factory=dict)  # the earlier names of problems and questions, by the new
     extended: set[str] = field(default_factory=set)  # problems with entries that can be added to the issued data
     redrawn: set[str] = field(default_factory=set)
+    surplus: set[str] = field(default_factory=set)  # the problems of pools from which students hold too many
+    has_new_versions: bool = False
 
     def carried_over(self, handout: Handout, problem: Problem) -> IssuedVariant | None:
         """The student's data for this problem, as the new spec names them."""
@@ -64,7 +66,7 @@ class _Comparison:
         old, new = self._assignment.layout, self._spec.problems
         gone = [each for each in old.problems if each.id not in {problem.id for problem in new}]
         earlier = {each.id: each for each in old.problems}
-        faults = []
+        faults = list(self._other_versions(old.spec))
         for problem in new:
             if problem.id not in self._issued and (same := next((p for p in gone if _is_renamed(p, problem)), None)):
                 gone.remove(same)
@@ -76,7 +78,7 @@ class _Comparison:
                 faults.append(Fault(problem.place, f"problem '{problem.id}'", cause))
             if problem.id in earlier:
                 faults += self._match_questions(old, earlier[problem.id], problem)
-        faults += self._removals(old, gone)
+        faults += [*self._removals(old, gone), *self._overdrawn_pools()]
         if faults and not reissue:
             path = (self._sources.folder / self._sources.main) if self._sources.folder else self._sources.main
             retitle = ["--retitle"] if old.spec.title != self._spec.title else []
@@ -85,6 +87,23 @@ class _Comparison:
             raise SpecError([Fault(each.place, each.field, f"{each.message}. {remedy}") for each in faults])
         if reissue and not faults:
             self._assignment.note("No problem's data changed, so nothing was reissued.")
+
+    def _other_versions(self, old: Spec) -> Iterator[Fault]:
+        """More versions than before take nobody's data."""
+        before, after = len(old.versions), len(self._spec.versions)
+        if before != after and not 0 < before < after:
+            self.changes.has_new_versions = True
+            self.changes.redrawn |= {each.id for each in self._spec.problems}
+            cause = f"sheets were issued in {before} versions" if before else "each student was issued their own data"
+            yield Fault(Place(self._sources.main, 1), "versions", cause)
+
+    def _overdrawn_pools(self) -> Iterator[Fault]:
+        for pool in self._spec.pools:
+            earlier = {self.changes.renamed.get(each, each) for each in pool.problems}
+            if any(len(earlier & each.variants.keys()) > pool.count for each in self._assignment.handouts.values()):
+                self.changes.surplus.update(pool.problems)
+                cause = f"students were issued more than {pool.count} of these, and would lose some"
+                yield Fault(Place(self._sources.main, 1), f"the pool of '{pool.problems[0]}'", cause)
 
     def _why_redrawn(self, problem: Problem, old: Problem | None) -> str:
         issued = self._issued.get(old.id if old else problem.id)

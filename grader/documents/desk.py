@@ -90,6 +90,8 @@ class MarkingPage:
 class StudentFile:
     result: StudentResult
     code: str
+    version: str
+    is_tied: bool  # their sheet was an anonymous copy
     window: Window
     extension: datetime | None
     excused: Sequence[str]

@@ -1,7 +1,7 @@
 """The numbers and labels on an assignment's sheets, and the data on one student's."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from string import ascii_lowercase
@@ -72,11 +72,19 @@ class Layout:
         """A student has only some of the problems in a pool."""
         return [problem for problem in self.problems if problem.id in handout.variants]
 
-    def questions_of(self, handout: "Handout") -> dict[str, Question]:
+    def questions_of(self, handout: "Handout") -> Mapping[str, Question]:
         """By label."""
+        if not self.spec.pools:
+            return self._by_label
         return {
-            self.labels[each.name]: each for problem in self.problems_of(handout) for each in self.asked_in(problem)
+            label: each
+            for label, each in self._by_label.items()
+            if self.problem_ids[number_in(label)] in handout.variants
         }
+
+    @cached_property
+    def _by_label(self) -> dict[str, Question]:
+        return {self.labels[each.name]: each for each in self.questions}
 
     def problem_of(self, label: str) -> Problem:
         return next(problem for problem in self.problems if self.numbers[problem.id] == number_in(label))
@@ -98,6 +106,7 @@ class Handout:
     issue: int
     code: str
     variants: Mapping[str, IssuedVariant]  # by problem id
+    version: str = ""
 
     def variant(self, problem: Problem) -> Variant:
         issued = self.variants[problem.id]
@@ -107,6 +116,15 @@ class Handout:
     def stamp(self) -> tuple[object, ...]:
         """Differs whenever the data or what is asked of them do."""
         return self.code, [self.variants[problem] for problem in sorted(self.variants)]
+
+    @property
+    def keyed(self) -> "Handout":
+        """The one that its key is printed for. All who sit a version share one."""
+        if not self.version:
+            return self
+        name = f"version-{self.version}"
+        variants = {key: replace(each, student=name, issue=0) for key, each in self.variants.items()}
+        return Handout(Student(name), 0, "", variants, self.version)
 
     def file(self, folder: str, ending: str = ".pdf") -> str:
         return f"{folder}/{safe_name(self.student.id)}{ending}"

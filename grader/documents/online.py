@@ -54,6 +54,7 @@ class Receipt:
     files: Mapping[str, list[str]]  # the names that the student gave them, by label
     days_late: int
     is_held: bool
+    upload: str = ""  # which file and page it was, if it was paper
 
 
 class ShownProblem(NamedTuple):
@@ -71,6 +72,8 @@ class StudentPage:
     problems: tuple[ShownProblem, ...]
     boxes: Mapping[str, Box]  # by label
     receipts: tuple[Receipt, ...]
+    missing_pages: tuple[str, ...]  # the labels on pages that belong with those that have come
+    notice: str
     practised: frozenset[str]  # the ids of the problems that can be
     score: str = ""  # after release, like the next two
     most: str = ""

@@ -17,6 +17,7 @@ from grader.exchange.writing import guard, plain_csv
 from grader.formula.numbers import ZERO, Undefined
 from grader.marking.ranges import Ranges
 from grader.marking.screening import fault
+from grader.people import Student
 from grader.phrases import Phrases
 from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
 from grader.render.printer import Printer
@@ -158,18 +159,23 @@ class Papers:
         self._layout, self._handout, self._say = layout, handout, layout.spec.say
         self._writers = [
             ProblemWriter(layout, handout.variant(problem), data_file(handout, problem).removeprefix("sheets/"))
-            for problem in layout.problems
+            for problem in layout.problems_of(handout)
         ]
 
     def _paper(self, pages: Iterable[ProblemPage]) -> Paper:
-        total = as_points(sum(each.points for each in self._layout.spec.questions))
-        return Paper("sheet", self._handout.student, self._handout.code, self._say.number(str(total)), tuple(pages))
+        total = as_points(sum(each.points for each in self._layout.problems_of(self._handout)))
+        handout = self._handout
+        student = handout.student if handout.code else Student("")  # a version's key is nobody's
+        return Paper(
+            "sheet", student, handout.code, self._say.number(str(total)), tuple(pages), version=handout.version
+        )
 
     def data_files(self) -> dict[str, bytes]:
         return {writer.data_file: table for writer in self._writers if (table := writer.data_csv())}
 
     def sheet(self) -> Paper:
-        return self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)
+        paper = self._paper(writer.page(lambda _, asked: Part(asked)) for writer in self._writers)
+        return replace(paper, notices=tuple(filter(None, [pool_notice(self._layout, self._handout)])))
 
     def key(self) -> Paper:
         explained = Explained()
@@ -213,6 +219,16 @@ class Papers:
             return Part(replace(asked, points=number(str(mark.max_points))), solutions.get(question), marked)
 
         return writer.page(part, [each for each in writer.asked if not marks[each.name].max_points])
+
+
+def pool_notice(layout: Layout, handout: Handout) -> str:
+    """Problems have one number throughout the class, so a student's may have gaps."""
+    numbers = [layout.numbers[each.id] for each in layout.problems_of(handout)]
+    if not layout.spec.pools or numbers[-1] == len(numbers):
+        return ""
+    return layout.spec.say(
+        "Your problems are numbered {numbers}. Nothing is missing.", numbers=", ".join(map(str, numbers))
+    )
 
 
 def as_marked(question: Question, mark: Mark, variant: Variant, say: Phrases, with_solutions: bool) -> Marked:

@@ -75,9 +75,9 @@ class StudentResult:
 
 @dataclass(frozen=True, slots=True)
 class ReviewItem:
-    """A row of review.csv. It is about one answer, about a row or file that was handed in, or a resemblance."""
+    """A row of review.csv: one answer, a row or file that was handed in, a resemblance, or whose a copy is."""
 
-    kind: Literal["answer", "submission", "resemblance"]
+    kind: Literal["answer", "submission", "resemblance", "copy"]
     item: str
     reason: str
     student: Student | None = None
@@ -86,6 +86,7 @@ class ReviewItem:
     advice: str = ""  # how to decide on it; `reason` ends with this
     entries: tuple[Received, ...] = ()  # what is held
     appeal: Appeal | None = None
+    suggested: Student | None = None  # for a copy
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ _HEADINGS = {
     "canvas_id": "canvas id, canvas user id",
     "moodle_id": "identifier",
     "code": "sheet code, code, sheet",
+    "version": "version, exam version, test version",
     "time": "timestamp, completion time, submitted at, submission time, time submitted, date submitted, "
     "submission date, completed, end date, recorded date, time, date",
     "question": "question, question id, part",

@@ -13,12 +13,18 @@ class Identity:
     moodle_id: str = ""
     uploader: str = ""  # the name in a Canvas or Moodle download
     file_names: tuple[str, ...] = ()  # the file's stem and its folder, used where nothing else tells
+    version: str = ""  # of the exam, as it was typed
 
     @property
     def says_who(self) -> bool:
         return bool(
             self.ids or self.emails or self.name or self.codes or self.canvas_id or self.moodle_id or self.uploader
         )
+
+    @property
+    def version_letter(self) -> str:
+        """`B` for "Version b" too."""
+        return "".join(self.version.upper().split()[-1:])
 
     @property
     def is_account(self) -> bool:

@@ -100,7 +100,7 @@ class Directory:
         evidence: dict[str, list[Student]] = {}
         for text in (*identity.ids, *identity.emails):
             evidence[repr(text)] = self._identified(text)
-            if not evidence[repr(text)] and (code := self._typed_code(text)):
+            if not evidence[repr(text)] and (code := self.typed_code(text)):
                 codes.append(code)
         evidence |= {f"the sheet {code}": [self._codes[code]] for code in codes}
         if identity.canvas_id and self._by_canvas:
@@ -153,7 +153,7 @@ class Directory:
     def _named(self, name: str) -> list[Student]:
         return self._by_name.get("".join(name_words(name)), [])
 
-    def _typed_code(self, text: str) -> str | None:
+    def typed_code(self, text: str) -> str | None:
         letters = "".join(name_words(text)).upper()
         code = f"{letters[:4]}-{letters[4:]}"
         return code if code in self._codes else None

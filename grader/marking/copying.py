@@ -1,7 +1,7 @@
 """Wrong answers that are a classmate's right ones. This is evidence for a person, and never changes a mark."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from grader.formula.numbers import Number, round_to
@@ -18,12 +18,15 @@ class Resemblance:
 
 
 def resemblances(
-    keys: Mapping[str, Mapping[str, str]], wrong: Mapping[str, Mapping[str, Number]]
+    keys: Mapping[str, Mapping[str, str]], wrong: Mapping[str, Mapping[str, Number]], twins: Collection[str] = ()
 ) -> Iterator[Resemblance]:
-    """Both are by student and then by question: numeric answers as on the key, and values that were wrong."""
+    """Both are by student and then by question: numeric answers as on the key, and values that were wrong.
+
+    The `twins` have the same key as a classmate, who stands for them.
+    """
     holders: dict[tuple[str, Number], list[str]] = defaultdict(list)
     for student, answers in keys.items():
-        for question, text in answers.items():
+        for question, text in answers.items() if student not in twins else ():
             holders[question, Number(text)].append(student)
 
     def decimals(student: str, question: str) -> int:
@@ -42,7 +45,8 @@ def resemblances(
             same = [
                 question
                 for question, value in values.items()
-                if round_to(value, decimals(classmate, question)) == Number(keys[classmate][question])
+                if question in keys[classmate]
+                and round_to(value, decimals(classmate, question)) == Number(keys[classmate][question])
             ]
             # Two matches can be chance in a large class, unless they are all there is and fit nobody else.
             is_telling = len(same) == len(values) and all(found[question] == [classmate] for question in same)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterable
+from string import ascii_uppercase
 from typing import TypeVar
 
 from grader.errors import GraderError
@@ -15,12 +16,13 @@ from grader.solvers.steps import SolveError
 from grader.spec.data import beside, is_name
 from grader.spec.draws import draw_counts
 from grader.spec.markdown import images, tidied, without_latex
-from grader.spec.model import Deadline, Problem, Spec
+from grader.spec.model import Deadline, Pool, Problem, Spec
+from grader.spec.pools import listed_problems
 from grader.spec.problems import read_problem
 from grader.spec.reading import Files
 from grader.spec.reuse import Reuse
 from grader.spec.schema import AssignmentKeys, DistributionKeys, validated
-from grader.spec.source import Fault, Items, Map, SpecError, Spot, read_yaml
+from grader.spec.source import Fault, Map, SpecError, Spot, read_yaml
 from grader.spec.times import read_moment, read_zone
 
 THEME = "theme"
@@ -35,7 +37,7 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
     keys = validated(AssignmentKeys, root) or AssignmentKeys.model_construct(title="", seed="", problems=[])
     say = say or Phrases(_phrases(root["phrases"], keys, files), keys.decimal_mark)
     with Deriver() as deriver:
-        problems = _problems(root, keys, files, say, deriver)
+        problems, pools = _problems(root, keys, files, say, deriver)
     zone = _reported(root["timezone"], lambda: read_zone(keys.timezone)) if keys.timezone else None
     due = _reported(root["due"], lambda: read_moment(keys.due, zone))
     if keys.late_penalty and not due:
@@ -70,6 +72,8 @@ def load(files: Files, say: Phrases | None = None) -> Spec:
         say=say,
         assets=assets,
         problems=tuple(problems),
+        pools=tuple(pools),
+        versions=tuple(ascii_uppercase[: keys.versions or 0]),
     )
 
 
@@ -102,19 +106,32 @@ def _phrases(spot: Spot, keys: AssignmentKeys, files: Files) -> dict[str, str]:
     return {key: text for key, text in written.items() if key not in changed}
 
 
-def _problems(root: Spot, keys: AssignmentKeys, files: Files, say: Phrases, deriver: Deriver) -> list[Problem]:
-    written = root["problems"]
-    count = len(written.value) if isinstance(written.value, Items) and len(written.value) <= 100 else 0
+def _problems(
+    root: Spot, keys: AssignmentKeys, files: Files, say: Phrases, deriver: Deriver
+) -> tuple[list[Problem], list[Pool]]:
     reuse = Reuse(files)
-    resolved = [reuse.resolved(written[place].named(f"problem {place + 1}")) for place in range(count)]
-    spots = [spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot]
-    distributions, laws = _distributions(root, reuse.documents.values(), spots, files, deriver)
-    problems: dict[str, Problem] = {}
-    for spot in spots:
-        problem = read_problem(spot, keys, files, say, distributions, laws)
-        if problem and problems.setdefault(problem.id.casefold(), problem) is not problem:
-            spot.report("another problem has this id. Give each its own.")
-    return list(problems.values())
+    entries = [
+        (entry, [reuse.resolved(each) for each in entry.problems]) for entry in listed_problems(root["problems"])
+    ]
+    named = [
+        (
+            entry,
+            [spot.named(f"problem '{spot['id'].value}'") if spot["id"].value else spot for spot in resolved if spot],
+        )
+        for entry, resolved in entries
+    ]
+    every = [spot for _, spots in named for spot in spots]
+    distributions, laws = _distributions(root, reuse.documents.values(), every, files, deriver)
+    problems, pools = dict[str, Problem](), []
+    for entry, spots in named:
+        members = []
+        for spot in spots:
+            if problem := read_problem(spot, keys, files, say, distributions, laws):
+                members.append(problem)
+                if problems.setdefault(problem.id.casefold(), problem) is not problem:
+                    spot.report("another problem has this id. Give each its own.")
+        pools += [entry.pool_of(members)] if entry.count else []
+    return list(problems.values()), pools
 
 
 def _distributions(

@@ -8,7 +8,7 @@ from functools import cached_property
 from string import ascii_uppercase
 from typing import Literal
 
-from grader.formula.numbers import Number
+from grader.formula.numbers import ZERO, Number
 from grader.formula.tree import Expr
 from grader.phrases import Phrases
 from grader.spec.draws import Recipe
@@ -126,6 +126,10 @@ class Problem:
     solution: Template | None = None
     sentences: Mapping[str, Template] = field(default_factory=dict)  # the `why` of each definition that has one
 
+    @property
+    def points(self) -> Number:
+        return sum((question.points for question in self.questions), ZERO)
+
     @cached_property
     def as_marked(self) -> tuple[Question, ...]:
         """Its questions, with each interval and multiple in its parts."""
@@ -140,6 +144,14 @@ class Problem:
     @property
     def may_have_short_data_file(self) -> bool:
         return self.has_data_file or self.text.fills_file or any(each.prompt.fills_file for each in self.questions)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Each student gets `count` of these problems, which have equal points."""
+
+    count: int
+    problems: tuple[str, ...]  # ids
 
 
 @dataclass(frozen=True)
@@ -169,6 +181,8 @@ class Spec:
     say: Phrases
     assets: Mapping[str, bytes]  # images and the theme
     problems: tuple[Problem, ...]
+    pools: tuple[Pool, ...]
+    versions: tuple[str, ...]  # their letters. With none, each student has data of their own
 
     @property
     def questions(self) -> list[Question]:

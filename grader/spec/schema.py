@@ -214,6 +214,13 @@ class ProblemKeys(Settings):
     )
 
 
+class PoolKeys(Keys):
+    pick: int = _key("How many of these each student gets", ..., ge=1)
+    of: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"))]] = _key(
+        "Problems of equal points", ..., min_length=2, max_length=100, validation_alias=AliasChoices("of", "from")
+    )
+
+
 class DistributionKeys(Keys):
     pdf: Text | None = _key("The density, in `x` and the parameters")
     pmf: Text | dict[str, Text] | None = _key("The mass function, or a table such as `{0: p, 1: 1 - p}`")
@@ -224,8 +231,8 @@ class DistributionKeys(Keys):
 class AssignmentKeys(Settings):
     title: Text = _key("Printed on every page", ...)
     seed: Text = _key("Best left out: the first build then draws a secret one. Your own must stay secret too", "")
-    problems: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"))]] = _key(
-        "The problems: each a shipped problem's id, or keys", ..., min_length=1, max_length=100
+    problems: list[Annotated[Any, _shape(_SCALAR, _part("ProblemKeys"), _part("PoolKeys"))]] = _key(
+        "The problems: each a shipped problem's id, keys, or a pool `{pick, of}`", ..., min_length=1, max_length=100
     )
     course: Text = _key("Printed with the title", "")
     instructions: Text = _key("Markdown, printed before the first problem", "")
@@ -243,6 +250,7 @@ class AssignmentKeys(Settings):
     )
     practice: bool = _key("`false` offers no practice online until solutions are released", True)
     duration: Text = _key("Such as `90 minutes`. It makes an exam, with a cover and room for working", "")
+    versions: int | None = _key("So many sets of data for the whole class, called A, B and so on", ge=1, le=26)
     cover: bool | None = _key("`true` or `false`: whether the title and instructions get a page of their own")
     distributions: dict[str, Annotated[Any, _shape(_part("DistributionKeys"))]] = _key(
         "Your own densities and mass functions", {}, max_length=10
@@ -256,7 +264,16 @@ class AssignmentKeys(Settings):
 def json_schema() -> dict[str, Any]:
     """For completion in editors."""
     schema = AssignmentKeys.model_json_schema()
-    for model in (ProblemKeys, QuestionKeys, OptionKeys, VariableKeys, DefinitionKeys, CsvKeys, DistributionKeys):
+    for model in (
+        ProblemKeys,
+        PoolKeys,
+        QuestionKeys,
+        OptionKeys,
+        VariableKeys,
+        DefinitionKeys,
+        CsvKeys,
+        DistributionKeys,
+    ):
         part = model.model_json_schema()
         schema["$defs"] |= part.pop("$defs", {}) | {model.__name__: part}
     problem = schema["$defs"]["ProblemKeys"]

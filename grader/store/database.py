@@ -141,6 +141,10 @@ class Store:
         else:
             self._connection.execute(f"DELETE FROM {table.name} WHERE {_starts_with(table, key)}", key)
 
+    def remove(self, record: object) -> None:
+        table = TABLES[type(record)]
+        self.delete(table.kind, *table.row_of(record)[: table.key_size])
+
     def fact(self, name: str, default: Any = "") -> Any:
         found = self.get(Fact, name)
         return found.value if found else default

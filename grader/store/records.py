@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from grader.exchange.identity import Identity
+from grader.people import Student
 from grader.sheet_map import SheetMap
 
 Answers = dict[str, str]  # by label
@@ -86,6 +87,13 @@ class Issue:
     number: int
     code: str
     time: datetime
+    version: str = ""  # a letter, where others have the same data
+    is_tied: bool = False  # it was printed as an anonymous copy, and a person has said whose it is
+
+
+@dataclass(frozen=True, slots=True)
+class Enrolled(Student):
+    """Someone on the roster of an exam with anonymous copies. They are a `Student` once a copy is tied to them."""
 
 
 @dataclass(frozen=True, slots=True)

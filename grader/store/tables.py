@@ -106,6 +106,7 @@ TABLES = {
         RecordTable(records.Fact, "facts", 1),
         RecordTable(records.SpecFile, "spec_files", 1),
         RecordTable(Student, "students", 1),
+        RecordTable(records.Enrolled, "enrolled", 1),
         RecordTable(records.Dropped, "dropped", 1),
         RecordTable(records.IssuedProblem, "problems", 1),
         RecordTable(records.Label, "labels", 1),

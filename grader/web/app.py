@@ -21,7 +21,8 @@ from grader.formula.numbers import Number
 from grader.phrases import Phrases
 from grader.render.pages import verdict_name
 from grader.resources import TEMPLATES
-from grader.web import desk, guards, managing, marking, staff, students
+from grader.scan.model import is_installed
+from grader.web import desk, guards, managing, marking, paper, staff, students
 from grader.web.site import Site, site, writer_for
 
 MAX_REQUEST_BYTES = 64 * MEGABYTE
@@ -54,7 +55,7 @@ def create_app(served: Site) -> Flask:
         points=lambda amount: written_points(Number(amount)),
         signed=lambda amount: signed_points(Number(amount)),
     )
-    app.jinja_env.globals.update(in_english=Phrases(), verdict_name=verdict_name)
+    app.jinja_env.globals.update(in_english=Phrases(), verdict_name=verdict_name, reads_paper=is_installed())
     app.before_request(_note_arrival)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
@@ -63,7 +64,7 @@ def create_app(served: Site) -> Flask:
     app.add_url_rule("/", "home", _home)
     app.add_url_rule("/font/<name>", "font", _font)
     app.add_url_rule("/image/<name>", "image", _image)
-    for pages in (students.pages, staff.pages, desk.pages, marking.pages, managing.pages):
+    for pages in (students.pages, staff.pages, desk.pages, marking.pages, paper.pages, managing.pages):
         app.register_blueprint(pages)
     app.wsgi_app = guards.under_address(app.wsgi_app, served)  # type: ignore[method-assign, assignment]
     return app

@@ -69,6 +69,9 @@ def _decide_on_student(who: str) -> str:
             if entry and entry.state == "held":
                 return f"The answers are held for review, since {entry.reason}."
             return "The answers are recorded." if entry else "Nothing was new."
+        case "sat":
+            decisions.sat(folder, who, forms.field("version"), by=by)
+            return "Their answers are marked on that version now."
         case "link":
             links.token_of(folder, who)
             return "The link is made."
@@ -82,10 +85,20 @@ def _decide_on_student(who: str) -> str:
 def review() -> ResponseReturnValue:
     def page(problem: GraderError | None = None) -> ResponseReturnValue:
         desk = site().desk
-        held = [each for each in desk.review() if each.item.kind != "answer"]
+        items = desk.review()
+        held = [each for each in items if each.item.kind in ("submission", "resemblance")]
+        copies = sum(each.item.kind == "copy" for each in items)
+        unread = sum(bool(each.item.mark and each.item.mark.is_unconfirmed) for each in items)
         questions = [row for row in desk.question_rows(g.staff) if row.waiting]
         return show(
-            "review.html", problem, held=held, questions=questions, students=desk.students(), page_size=_HELD_A_PAGE
+            "review.html",
+            problem,
+            held=held,
+            copies=copies,
+            unread=unread,
+            questions=questions,
+            students=desk.students(),
+            page_size=_HELD_A_PAGE,
         )
 
     def decide() -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from waitress.channel import HTTPChannel
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from grader.api.history import back_up
 from grader.api.links import prepare_serving
@@ -65,6 +65,7 @@ class Server:
             clear_untrusted_proxy_headers=False,
             ident="grader",
         )
+        assert isinstance(self._server, BaseWSGIServer)  # as it has one socket
         self._server.channel_class = _Channel
         own = ("127.0.0.1" if ":" not in bound else "::1") if ip_address(bound).is_unspecified else bound
         self.local_address = f"http://{f'[{own}]' if ':' in own else own}:{port}"

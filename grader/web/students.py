@@ -8,14 +8,16 @@ from typing import Any
 
 from flask import Blueprint, abort, g, get_template_attribute, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
 
-from grader.api import handing_in, kept_files
+from grader.api import handing_in, kept_files, scanning
 from grader.api.handing_in import Typed
 from grader.api.links import student_with
 from grader.api.student_page import practice, student_page
 from grader.documents.online import StudentPage
 from grader.errors import GraderError, RefusedError
 from grader.exchange.limits import MEGABYTE
+from grader.scan.model import is_installed
 from grader.store.records import Attachment
 from grader.web import forms
 from grader.web.site import site
@@ -94,25 +96,50 @@ def _attachments() -> tuple[dict[str, list[Attachment]], list[str]]:
     sent = [(name.removeprefix("file-"), file) for name, file in request.files.items(multi=True) if file.filename]
     if not sent:
         return {}, []
-    served, page, attached, problems = site(), _page(), dict[str, list[Attachment]](), []
-    say, sizes = page.spec.say, list[int]()
+    page, attached, problems = _page(), dict[str, list[Attachment]](), []
     for label, file in sent:
-        content, box = file.read(kept_files.MAX_FILE_BYTES + 1), page.boxes.get(label)
+        box = page.boxes.get(label)
         try:
             if box is None or box.question.kind != "manual" or box.is_closed:
-                raise GraderError(say("this question takes no file now"))
-            if len(content) > kept_files.MAX_FILE_BYTES:
-                raise GraderError(say("it is over {size} MB", size=kept_files.MAX_FILE_BYTES // MEGABYTE))
-            if not served.uploads.allows(g.student):
-                raise GraderError(say("you have sent many files. Wait ten minutes"))
-            if not kept_files.has_room_for(served.folder, g.student, [*sizes, len(content)]):
-                raise GraderError(say("you have no room for more files. Ask your instructor"))
-            work = partial(kept_files.as_attachment, served.folder, g.student, file.filename or "", content)
-            attached.setdefault(label, []).append(served.apart.run(work, _SECONDS_A_FILE))
-            sizes.append(len(content))
+                raise GraderError(page.spec.say("this question takes no file now"))
+            content = _admitted(file, page, [each.size for own in attached.values() for each in own])
+            work = partial(kept_files.as_attachment, site().folder, g.student, file.filename or "", content)
+            attached.setdefault(label, []).append(site().apart.run(work, _SECONDS_A_FILE))
         except GraderError as error:
-            problems.append(say("{name} was not attached: {cause}.", name=file.filename, cause=str(error).rstrip(".")))
+            problems.append(_not_taken(file, page, error))
     return attached, problems
+
+
+def _admitted(file: FileStorage, page: StudentPage, sizes_so_far: list[int]) -> bytes:
+    say, content = page.spec.say, file.stream.read(kept_files.MAX_FILE_BYTES + 1)
+    if len(content) > kept_files.MAX_FILE_BYTES:
+        raise GraderError(say("it is over {size} MB", size=kept_files.MAX_FILE_BYTES // MEGABYTE))
+    if not site().uploads.allows(g.student):
+        raise GraderError(say("you have sent many files. Wait ten minutes"))
+    if not kept_files.has_room_for(site().folder, g.student, [*sizes_so_far, len(content)]):
+        raise GraderError(say("you have no room for more files. Ask your instructor"))
+    return content
+
+
+def _not_taken(file: FileStorage, page: StudentPage, error: GraderError) -> str:
+    cause = str(error).removeprefix(f"{file.filename}: ").rstrip(".")
+    return page.spec.say("{name} was not taken: {cause}.", name=file.filename, cause=cause)
+
+
+@pages.route("/paper", methods=["GET", "POST"])
+def paper() -> ResponseReturnValue:
+    """Photos or a scan of the printed sheet."""
+    served, page, outcomes, problems = site(), _page(), [], []
+    for file in filter(lambda each: each.filename, request.files.getlist("pages")):
+        try:
+            if not (page.window.is_open and is_installed()):
+                raise GraderError(page.spec.say("Handing in has closed."))
+            name, content = kept_files.shown_name(file.filename or ""), _admitted(file, page, [])
+            read = served.apart.run(partial(scanning.read_upload, served.folder, name, content), _SECONDS_A_FILE)
+            outcomes += [(name, each) for each in scanning.hand_in_pages(served.folder, g.student, read, g.arrival)]
+        except GraderError as error:
+            problems.append(_not_taken(file, page, error))
+    return _show("paper.html", _page() if outcomes else page, problems, outcomes=outcomes)
 
 
 @pages.post("/draft")

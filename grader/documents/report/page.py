@@ -22,6 +22,7 @@ from grader.spec.model import Spec
 _FOLDER = TEMPLATES / "report"
 _REVIEW_ROWS = 25
 _REVIEW_TITLES = {
+    "copy": "Copies to tie to students",
     "submission": "Submissions that were held back",
     "resemblance": "Answers that match a classmate's key",
 }

@@ -53,6 +53,7 @@ def identity_in(cells: Sequence[str], roles: Roles, outer: Identity) -> Identity
         moodle_id=outer.moodle_id or value(cells, roles, "moodle_id"),
         uploader=outer.uploader,
         file_names=outer.file_names,
+        version=value(cells, roles, "version"),
     )
 
 
