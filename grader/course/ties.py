@@ -91,7 +91,7 @@ def _pairs(text: str) -> set[str]:
 def tie_items(assignment: Assignment, received: Sequence[Received]) -> Iterator[ReviewItem]:
     work = defaultdict[str, list[Received]](list)
     for entry in received:
-        if entry.state == "counted" and entry.answers and assignment.handouts[entry.student].student.is_anonymous:
+        if entry.state == "counted" and assignment.handouts[entry.student].student.is_anonymous:
             work[entry.student].append(entry)
     suggester = Suggester(assignment) if work else None
     dismissed = {each.item for each in assignment.store.all(Dismissal)}

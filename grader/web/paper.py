@@ -15,7 +15,7 @@ from grader.web.staff import admit_instructor, admit_marker, decider, deciding, 
 
 pages = Blueprint("paper", __name__, url_prefix="/desk")
 pages.before_request(admit_marker)
-_SCREENFUL = 18
+_SCREENFUL = 12
 
 
 def _own_readings() -> list[Reading]:

@@ -37,6 +37,7 @@ def test_an_exam_goes_from_the_pile_to_the_roster(tmp_path, new_page):  # noqa: 
         press("Review")
         press("copies to tie")
         look("copies")
+        assert desk.get_by_alt_text("The id on the copy").count() == 2
         for place, student in enumerate(("Student Number1 (s1)", "s2")):
             desk.get_by_role("combobox").nth(place).fill(student)
         press("Confirm these", "button")

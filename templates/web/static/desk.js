@@ -13,6 +13,14 @@ if (search) {
 
 for (const field of document.querySelectorAll("input.link")) field.addEventListener("focus", () => field.select());
 
+// Enter goes on to the next crop, so that none is confirmed before it has been seen.
+const cropBoxes = [...document.querySelectorAll(".crops [type=text]")];
+cropBoxes.slice(0, -1).forEach((box, place) => box.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  cropBoxes[place + 1].focus();
+}));
+
 const marking = document.getElementById("marking");
 if (marking) {
   const { points, comment } = marking.elements;
