@@ -84,6 +84,7 @@ def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int 
             {label: work.in_box(label)[0] for label in labels},
             {label: work.in_box(label)[1] for label in labels},
         )
+        time = max([time, *(each.time for each in work.entries if each.time)])  # two tabs may overtake each other
         with recording_for(assignment, [student], f"hand in {', '.join(labels)} for {student}", "online"):
             return record_online(assignment, student, answers, files, time).number
 

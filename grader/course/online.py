@@ -71,7 +71,8 @@ class OnlineWork:
             return {mark.label: mark for mark in self.result.marks if self.result.score is not None}
         if self._spec.holds_feedback or not self.entries:
             return {}
-        own = replace(self.case, received=self.entries, overrides={}, kept={}, rubric={})
+        excused = [label for label in self.case.excused if label]  # one who is excused from it all may still try
+        own = replace(self.case, received=self.entries, overrides={}, kept={}, rubric={}, excused=excused)
         if own == self.case and self._spec.resubmissions != "best":
             marks = self.result.marks
         else:

@@ -1,5 +1,7 @@
 """Blocks as HTML for a browser, with maths as MathML and plots as SVG."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
@@ -68,8 +70,8 @@ def mathml(latex: str, is_displayed: bool) -> str:
     for node in root.iter():
         node.text = node.text and unescape(node.text)
         node.attrib = {name: value for name, value in node.attrib.items() if name in _ATTRIBUTES}
-        if node.tag == "mo" and node.text in tuple("()[]|") and "fence" not in node.attrib:
-            node.attrib.setdefault("stretchy", "false")
+        if node.text and (style := node.get("mathvariant", "normal")) != "normal":
+            node.text = "".join(_styled(letter, style) for letter in node.text)
     for base_and_mark in root.iter("mover"):
         if (mark := base_and_mark[-1]).text in _ACCENTS:
             mark.text = _ACCENTS[mark.text]
@@ -77,6 +79,15 @@ def mathml(latex: str, is_displayed: bool) -> str:
     if not is_displayed:
         return _written(root)
     return f'<span class="equation" tabindex="0">{"".join(map(_written, _sides(root)))}</span>'
+
+
+def _styled(letter: str, style: str) -> str:
+    """Chromium shows bold and other styles only as Unicode's own letters, such as MATHEMATICAL BOLD SMALL BETA."""
+    name = re.sub(r"^(LATIN|GREEK) | LETTER", "", unicodedata.name(letter, ""))
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {style.upper().replace('BOLD-', 'BOLD ')} {name}")
+    except KeyError:
+        return letter
 
 
 def _sides(root: Element) -> list[Element]:

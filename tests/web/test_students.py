@@ -5,6 +5,7 @@ import pytest
 
 import grader
 from grader.api import kept_files
+from grader.render.web import mathml
 from tests.support import grades, run, write_answers
 from tests.web.conftest import LINE, due, photo
 
@@ -220,3 +221,9 @@ def test_phrases_are_translated(serve):
     served = serve(phrases={"Check and hand in": "Prüfen"}, decimal_mark=",", language="de")
     assert "Read as 0,75" in served.student("s1").press("Prüfen", {"1a": "3/4"}).text
     assert "Check and hand in" in grader.phrases_of(served.home / "spec.yaml")
+
+
+def test_maths_keeps_its_styles_and_tall_brackets():
+    html = mathml(r"\boldsymbol{\beta} = (a) \begin{pmatrix} 1 \\ 2 \end{pmatrix}", True)
+    assert "\N{MATHEMATICAL BOLD ITALIC SMALL BETA}" in html
+    assert re.findall(r'<mo( stretchy="false")?>\(', html) == [' stretchy="false"', ""]
