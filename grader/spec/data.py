@@ -16,8 +16,9 @@ from grader.solvers.distributions import Distribution
 from grader.spec.csv_data import CsvData
 from grader.spec.draws import Entry, Recipe, declared_decimals
 from grader.spec.reading import Files, Names
-from grader.spec.schema import CsvKeys, validated
+from grader.spec.schema import CsvKeys
 from grader.spec.source import Spot
+from grader.spec.validation import validated
 
 MAX_ENTRIES = 200
 _PLAIN = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")

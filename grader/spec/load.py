@@ -21,9 +21,10 @@ from grader.spec.pools import listed_problems
 from grader.spec.problems import read_problem
 from grader.spec.reading import Files
 from grader.spec.reuse import Reuse
-from grader.spec.schema import AssignmentKeys, DistributionKeys, validated
+from grader.spec.schema import AssignmentKeys, DistributionKeys
 from grader.spec.source import Fault, Map, SpecError, Spot, read_yaml
 from grader.spec.times import read_moment, read_zone
+from grader.spec.validation import validated
 
 THEME = "theme"
 _CODE = re.compile("`[^`]+`")

@@ -7,9 +7,10 @@ from grader.formula.numbers import ZERO, Number
 from grader.formula.tree import Call, Expr, Num
 from grader.spec.markdown import without_latex
 from grader.spec.reading import Names
-from grader.spec.schema import OptionKeys, validated
+from grader.spec.schema import OptionKeys
 from grader.spec.source import Spot
 from grader.spec.template import Template
+from grader.spec.validation import validated
 
 MAX_OPTIONS, MAX_LETTERED = 29, 26
 _TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}

@@ -10,9 +10,10 @@ from grader.formula.tree import Call, Expr, Name, Num
 from grader.phrases import Phrases
 from grader.spec.data import is_name
 from grader.spec.reading import Names
-from grader.spec.schema import DefinitionKeys, validated
+from grader.spec.schema import DefinitionKeys
 from grader.spec.source import Spot
 from grader.spec.template import Template
+from grader.spec.validation import validated
 from grader.working.authored import Authored
 from grader.working.graph import Quantity, Route
 

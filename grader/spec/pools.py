@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.spec.model import Pool, Problem
-from grader.spec.schema import PoolKeys, validated
+from grader.spec.schema import PoolKeys
 from grader.spec.source import Items, Map, Spot
+from grader.spec.validation import validated
 
 _MOST_PROBLEMS = 100
 

@@ -16,8 +16,9 @@ from grader.spec.markdown import without_latex
 from grader.spec.model import Problem, Question
 from grader.spec.questions import QuestionReader, nearest
 from grader.spec.reading import Files, Names
-from grader.spec.schema import ProblemKeys, Settings, validated
+from grader.spec.schema import ProblemKeys, Settings
 from grader.spec.source import Spot
+from grader.spec.validation import validated
 from grader.working.graph import Condition, Working
 
 MAX_DEFINITIONS = 60

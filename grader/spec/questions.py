@@ -17,9 +17,10 @@ from grader.spec.options import each_by_itself, first_that_holds, read_options
 from grader.spec.own_steps import OwnSteps
 from grader.spec.prompts import DefaultPrompts, is_known_symbol
 from grader.spec.reading import Names
-from grader.spec.schema import QuestionKeys, Settings, validated
+from grader.spec.schema import QuestionKeys, Settings
 from grader.spec.source import Spot
 from grader.spec.template import Template
+from grader.spec.validation import validated
 from grader.working.graph import Quantity
 
 DEFAULT_CREDIT = {

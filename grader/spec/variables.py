@@ -7,8 +7,9 @@ from grader.formula.latex import symbol_for
 from grader.formula.parser import NAME, FormulaError, parse
 from grader.formula.tree import Call, Expr, Num
 from grader.spec.reading import Names
-from grader.spec.schema import VariableKeys, validated
+from grader.spec.schema import VariableKeys
 from grader.spec.source import Spot
+from grader.spec.validation import validated
 from grader.working.graph import Variable
 
 _COUNTS = re.compile(r"[nmkN](_?\w)?|df")
