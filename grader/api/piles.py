@@ -113,7 +113,7 @@ def _within(limit: _TimeLimit, file: Path, index: int) -> Iterator[None]:
     stem = hashlib.sha256(bytes(file)).hexdigest()
     marker = spool / f"{stem}-{index}.slow"
     with marker.open("a") as note:
-        slow = [each for each in spool.glob(f"{stem}-*.slow") if each.stat().st_size]
+        slow = [each for each in spool.glob(f"{stem}-*.slow") if _has_run_out(each)]
         if marker in slow:
             raise GraderError(f"it took over the limit of {seconds} seconds to open. Scan it again")
         if len(slow) >= limits.SLOW_PAGES:
@@ -124,6 +124,13 @@ def _within(limit: _TimeLimit, file: Path, index: int) -> Iterator[None]:
         finally:
             faulthandler.cancel_dump_traceback_later()
     marker.unlink()
+
+
+def _has_run_out(marker: Path) -> bool:
+    try:
+        return marker.stat().st_size > 0
+    except OSError:  # another worker has just finished that page
+        return False
 
 
 def _given_up(job: _Job) -> list[list[PageReading]]:

@@ -34,7 +34,7 @@ def grade(
     folder: Folder,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Tables, PDFs, folders, zips, or review.csv."),
+        typer.Argument(metavar="[FILE]...", help="Tables, PDFs, scans, photos, folders, zips, or review.csv."),
     ] = None,
     no_pdf: NoPdf = False,
     dry_run: DryRun = False,

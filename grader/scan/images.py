@@ -120,7 +120,9 @@ class Pages:
 
         with closing(self._pdf[index]) as page:
             for picture in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
-                _check_size(*picture.get_px_size())
+                width, height = ctypes.c_uint(), ctypes.c_uint()
+                raw.FPDFImageObj_GetImagePixelSize(picture, width, height)
+                _check_size(width.value, height.value)
             bitmap = page.render(scale=_LONGEST_PAGE / max(page.get_size()), grayscale=is_grey)
             image: Image.Image = bitmap.to_pil().convert("L" if is_grey else "RGB")
             return image

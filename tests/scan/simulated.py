@@ -5,6 +5,7 @@ import io
 import random
 import zipfile
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 import cv2
@@ -27,7 +28,7 @@ class Sheet:
         with open_assignment(folder, "read") as assignment:
             handout = assignment.handout(student)
             self.map = assignment.store.all(Printing, handout.code)[-1].sheet_map
-        with pypdfium2.PdfDocument(Path(folder, handout.file("sheets"))) as pdf:
+        with closing(pypdfium2.PdfDocument(Path(folder, handout.file("sheets")))) as pdf:
             self.pages = [page.render(scale=POINT, grayscale=True).to_pil().convert("L") for page in pdf]
         self.chance = random.Random(f"{student} {seed}")
 

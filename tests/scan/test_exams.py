@@ -1,6 +1,7 @@
 """Covers, name boxes, and room for an essay over several pages."""
 
 import random
+from contextlib import closing
 from dataclasses import replace
 
 import pikepdf
@@ -24,7 +25,7 @@ def exam(tmp_path):
 
 
 def texts(content):
-    with pypdfium2.PdfDocument(content) as pdf:
+    with closing(pypdfium2.PdfDocument(content)) as pdf:
         return [page.get_textpage().get_text_bounded() for page in pdf]
 
 

@@ -51,7 +51,7 @@ def test_a_huge_image_is_refused_before_it_is_decoded(side):
 
 def test_a_huge_image_inside_a_pdf_is_refused():
     with pikepdf.open(io.BytesIO(saved(Image.new("L", (8, 8)), "PDF"))) as pdf:
-        (picture,) = pdf.pages[0].Resources.XObject.values()
+        ((_, picture),) = pdf.pages[0].Resources.XObject.items()
         picture.Width = picture.Height = 40_000
         pdf.save(out := io.BytesIO())
     with pytest.raises(GraderError, match="65 megapixels"):

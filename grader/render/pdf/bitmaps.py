@@ -1,6 +1,7 @@
 """A plot as a PNG, which every learning system and its phone app shows."""
 
 import io
+from contextlib import closing
 
 import pypdfium2
 
@@ -36,7 +37,7 @@ def png(plot: Plot, say: Phrases) -> bytes:
         drawing.draw(box)
         drawing.operators.append("Q\n")
     out = io.BytesIO()
-    with pypdfium2.PdfDocument(_page(drawing)) as pdf:
+    with closing(pypdfium2.PdfDocument(_page(drawing))) as pdf:
         pdf[0].render(scale=_PIXELS_TO_THE_EM * _SHARPNESS, grayscale=True).to_pil().save(out, "PNG")
     return out.getvalue()
 
