@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from grader.scan.ink import MM, Area, Pixels, cut, grown, square
+from grader.scan.ink import MM, Area, Pixels, cut, grown, rank, square
 
 # What is cut out around a box. Nothing is printed this near it.
 ACROSS, DOWN = 3 * MM, 2 * MM
@@ -60,7 +60,7 @@ def _side(near: Pixels, row: int, start: int, length: int, pieces: int) -> tuple
     """The rows of both ends of a line near this row. Writing may hide some of its pieces, so medians decide."""
     band = near[row - _BEND : row + _BEND + 1, start + _HALF_BAND : start + length - _HALF_BAND]
     size = band.shape[1] // pieces
-    profiles = np.percentile(band[:, : size * pieces].reshape(len(band), pieces, size), 40, axis=2)
+    profiles = rank(band[:, : size * pieces].reshape(len(band), pieces, size), 0.4)
     profiles = cv2.GaussianBlur(profiles, (1, 3), 0)
     profiles -= profiles.min(axis=0)
     # A pen is darker than the frame, so of the rows that stand out, the nearest one is taken.
@@ -75,8 +75,8 @@ def _side(near: Pixels, row: int, start: int, length: int, pieces: int) -> tuple
     rows, columns = rows[is_line], columns[is_line]
     first, second = np.triu_indices(len(rows), 1)
     # A short side is too short to show its slope.
-    slope = np.median((rows[second] - rows[first]) / (columns[second] - columns[first])) if pieces > 4 else 0.0
-    level = np.median(rows - slope * columns)
+    slope = rank((rows[second] - rows[first]) / (columns[second] - columns[first]), 0.5) if pieces > 4 else 0.0
+    level = rank(rows - slope * columns, 0.5)
     if 2 * (np.abs(rows - level - slope * columns) < 2.5).sum() < pieces:
         return None
     return float(row - _BEND + level), float(row - _BEND + level + slope * length)
@@ -94,7 +94,7 @@ def without_frame(smooth: Pixels) -> Pixels:
     for view, margin in ((clean, DOWN), (clean.T, ACROSS)):
         for line in (margin + _LINE, len(view) - 1 - margin - _LINE):
             halo = view[line - _HALF_BAND - 2 : line + _HALF_BAND + 3]
-            halo -= np.maximum(np.percentile(halo, 40, axis=1, keepdims=True), 0)
+            halo -= np.maximum(rank(halo, 0.4)[:, None], 0)
             before, after = (cv2.dilate(halo[at : at + 1].copy(), square(5)) for at in (2, -3))
             # What is darker than the frame could make it is a stroke that runs along it.
             halo[3:-3] = np.maximum(np.minimum(before, after), np.where(halo[3:-3] > 0.3, halo[3:-3], 0))

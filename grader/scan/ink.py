@@ -40,6 +40,11 @@ def square(side: int) -> Pixels:
     return np.ones((side, side), np.uint8)
 
 
+def rank(values: Pixels, share: float) -> Pixels:
+    """The value that this share lies below, along the last axis. `np.quantile` is slow on small arrays."""
+    return np.sort(values)[..., int(share * values.shape[-1])]
+
+
 def without_shadows(grey: Pixels) -> Pixels:
     """Each pixel's darkness against the paper around it, from 0 to 255."""
     half = cv2.blur(cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (3, 3))
@@ -51,7 +56,7 @@ def smoothed(dark: Pixels) -> tuple[Pixels, float]:
     """Darkness from 0 to 1 with the paper's grain evened out, and the least that stands out from that grain."""
     smooth = cv2.GaussianBlur(dark.astype(np.float32) / 255, (0, 0), 0.9)
     # Ink spoils only the darker half of the values.
-    low, middle = np.percentile(smooth[::3, ::3], [16, 50])
+    low, middle = (rank(smooth[::3, ::3].ravel(), share) for share in (0.16, 0.5))
     return smooth - np.float32(middle), max(_FAINTEST, _ABOVE_NOISE * float(middle - low))
 
 

@@ -34,7 +34,7 @@ _LOOKALIKES = {
     "": " ",
 }
 _NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
-_BEYOND_DOUBT = 0.98  # a first look that is this sure needs no second
+_ENOUGH = 0.85  # a first look that is this sure needs no second, and two that reach its square no third
 _UNLIKELY = 0.02
 _WITH_UNIT = re.compile(r".*[0-9] [a-z]+ ?")  # the g of `3.2 g` is no 9
 
@@ -83,7 +83,7 @@ def read_line(looks: Iterable[Pixels], is_numeric: bool) -> Line:
         else:
             texts.append(_spelled(steps.argmax(axis=1)))
         seen.append(steps)
-        if len(seen) == 1 and _chance(texts[0], steps, is_numeric) > _BEYOND_DOUBT:
+        if min(_chance(texts[0], each, is_numeric) for each in seen) > _ENOUGH ** len(seen):
             break
     lines = [
         Line(text.strip(), float(np.mean([_chance(text, steps, is_numeric) for steps in seen])))

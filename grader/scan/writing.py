@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from grader.scan.frames import ACROSS, DOWN, inside, without_frame
-from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, smoothed, square
+from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, rank, smoothed, square
 from grader.scan.model import BoxReading
 from grader.scan.recogniser import read_line
 from grader.scan.strikes import is_faintly_struck, is_struck
@@ -27,7 +27,7 @@ def read_box(dark: Pixels, kind: str) -> BoxReading:
     if not blots(inside(clean) > faintest, _SPECK)[1]:
         return BoxReading("", "The image is too grainy to be sure that the box is empty." if faintest > _GRAINY else "")
     clean = cv2.addWeighted(clean, 1 + _CRISP, cv2.GaussianBlur(clean, (0, 0), 2.0), -_CRISP, 0)
-    pen = float(np.percentile(inside(clean)[inside(clean) > faintest], 90))
+    pen = float(rank(inside(clean)[inside(clean) > faintest], 0.9))
     numbers, found = blots(clean > max(faintest, 0.4 * pen), _SPECK)
     own = found.keys() & set(np.unique(inside(numbers)).tolist())
     area = _around([found[number] for number in own]) if own else (0, 0, 0, 0)
