@@ -54,6 +54,8 @@ class Workers:
 
         others = Workers(self.progress, 1)
         if most and self._count != 1:
+            self.__exit__()  # idle workers would only take memory, and start again when they are needed
+            self._pool = None
             others._count, others.is_apart = min(self._count or loky.cpu_count(), most), True
             others._start_pool()
         return others

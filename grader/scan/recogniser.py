@@ -58,7 +58,7 @@ def _model() -> _Model:
         raise GraderError(f"The recogniser's weights are missing. {INSTALL}")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # pages are spread over the cores instead
-    options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # every line has another width
     options.log_severity_level = 3
     onnxruntime.disable_telemetry_events()
     session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
