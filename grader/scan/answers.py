@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.scan.frames import find_frame
-from grader.scan.ink import MM, Area, Pixels, cut, grown, in_pixels, jpeg, without_shadows
+from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, in_pixels, jpeg, smoothed, without_shadows
 from grader.scan.model import BoxReading, Original
 from grader.scan.surroundings import BlankSheet, moved, page_area, writing_in
 from grader.scan.ticks import read_ticks
@@ -15,6 +15,7 @@ from grader.sheet_map import MORE, Place
 _NEAR = 4 * MM  # above and below a question, writing may still be meant for it
 _OVERHANG = 3 * MM // 2  # writing this far out of another box belongs to that one
 _LONGEST_TICK = 9 * MM
+_SHORT_CROP = 25 * MM
 _ASKEW = "The box was not found where it should be."
 
 
@@ -67,8 +68,10 @@ class StraightPage:
     def _crop(self, area: Area) -> bytes:
         """Evenly lit, and without clear paper at its foot."""
         dark = cut(self.dark, area)
-        inked = np.flatnonzero((dark > 40).sum(axis=1) > 3)
-        return jpeg(255 - dark[: max(16 * MM, inked.max(initial=0) + _NEAR)])
+        if len(dark) > _SHORT_CROP:
+            smooth, faintest = smoothed(dark)
+            dark = dark[: max([_SHORT_CROP, *(each[3] + _NEAR for each in blots(smooth > faintest, 12)[1].values())])]
+        return jpeg(255 - dark)
 
     def _writing_near(self, place: Place) -> list[Area] | None:
         """None where there is no sheet to compare with."""

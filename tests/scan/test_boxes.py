@@ -1,10 +1,11 @@
 """What a box, its ticks and the paper around it are taken to say."""
 
+import io
 import random
 
 import numpy as np
 import pytest
-from PIL import ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from grader.api.piles import read_pages
 from grader.scan.frames import find_frame
@@ -41,6 +42,12 @@ def test_a_clean_box_is_empty_beside_a_written_one(pile, imaged):
 )
 def test_an_answer_that_is_faint_or_outside_its_box_is_not_taken_for_none(pile, imaged, moved):
     assert boxes(pile, Sheet(pile.out, "s1").write("1c", "4.5", **moved).pages[0], imaged)["1c"] != EMPTY
+
+
+def test_the_crop_of_an_empty_box_reaches_down_to_faint_writing(pile):
+    page = Sheet(pile.out, "s1").write("1c", "4.5", across=-90, down=60, shade=222).pages[0]
+    (reading,) = read_pages(pile.out, scanned(page, random.Random(4)))
+    assert 70 < Image.open(io.BytesIO(reading.images["1c"])).height / 8 < 90
 
 
 def test_strokes_through_or_beside_a_number_put_it_in_doubt(pile):
