@@ -14,7 +14,7 @@ from grader.scan.strikes import is_faintly_struck, is_struck
 EMPTY = BoxReading("", "")
 # With these doubts, the answer may be outside the box.
 LOOK_AROUND = _STRUCK, _BEYOND = "It may be struck out.", "The writing goes beyond the box."
-_SURE = 0.45  # the least chance of a reading that may be credited unseen
+_SURE = 0.55  # the least chance of a reading that may be credited unseen
 _CRISP = 1.0  # how much the writing is sharpened, so that blur joins fewer digits
 _SPECK = 6  # pixels. A decimal point is larger
 _GRAINY = 0.14  # on paper that is noisier than this, pencil could hide
