@@ -47,7 +47,7 @@ def visit(link, cells, is_whole):
     connection, started = HTTPConnection(address.netloc, timeout=120), time.perf_counter()
     if is_whole:
         ask(connection, address.path)
-        ask(connection, address.path, cells)
+        ask(connection, ask(connection, address.path, cells)[0].headers["Location"])
     receipt = ask(connection, address.path, {**cells, "action": "hand-in"})[0].headers["Location"]
     assert "receipt" in receipt
     if is_whole:

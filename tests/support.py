@@ -3,6 +3,7 @@
 import csv
 from pathlib import Path
 
+import pypdfium2
 import yaml
 from typer.testing import CliRunner
 
@@ -92,3 +93,7 @@ def grades(folder):
 
 def marks(folder):
     return {(row["student_id"], row["question"]): row for row in read_csv(folder / "results" / "marks.csv")}
+
+
+def text_of(pdf):
+    return "\n".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(pdf))

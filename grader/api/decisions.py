@@ -102,7 +102,9 @@ def extend(folder: StrPath, student: str, due: str, *, by: Decider | None = None
         if spec.deadline is None:
             raise GraderError("Nothing can be late, since the spec has no due date with a time zone.")
         refuse_if_decided(assignment.store, by, Extension, found)
-        assignment.store.put([Extension(found, moment(spec, due))])
+        if (time := moment(spec, due)) < spec.deadline.time:
+            raise GraderError(f"{due} is before the class's deadline, {spec.due}. Check the date.")
+        assignment.store.put([Extension(found, time)])
 
 
 def excuse(

@@ -23,7 +23,7 @@ from grader.documents.report import report
 from grader.documents.results import Grades, Intake, LogEntry, ReviewItem, StudentResult
 from grader.marking.typed import is_blank
 from grader.people import Student
-from grader.store.records import Change, Draft, Extension, Issue, Link, Received, StaffLink
+from grader.store.records import Attachment, Change, Draft, Extension, Issue, Link, Received, StaffLink
 
 
 class Desk:
@@ -71,14 +71,17 @@ class Desk:
             for student, case in cases(assignment).items():
                 work = [each for each in case.received if each.state in ("counted", "held")]
                 given = {pair for each in work for pair in each.answers.items()}
+                sent = {name for each in work for names in each.files.values() for name in names}
                 draft = drafts.get(student)
                 typed = draft.answers.items() if draft and draft.code == case.handout.code else ()
+                attached = {name for names in draft.files.values() for name in names} if draft and typed else set()
                 rows.append(
                     ClassRow(
                         results[student],
                         handed_in=max((each.time or each.recorded for each in work), default=None),
                         is_late=any(days_late(spec, case, each) > 0 for each in work),
-                        has_draft=any(pair not in given and not is_blank(pair[1]) for pair in typed),
+                        has_draft=not attached <= sent
+                        or any(pair not in given and not is_blank(pair[1]) for pair in typed),
                     )
                 )
             return sorted(rows, key=lambda row: row.result.student.place_in_class)
@@ -91,7 +94,7 @@ class Desk:
             for result in results.values():
                 for mark in result.marks if result.score is not None and is_in_share(staff, result.student) else ():
                     has_appeal = (result.student.id, mark.label) in appeals
-                    answered[mark.label] += 1
+                    answered[mark.label] += bool(mark.submitted or mark.files) and mark.verdict != "blank"
                     waiting[mark.label] += bool(mark.review) or has_appeal
                     appealed[mark.label] += has_appeal
             return [
@@ -138,7 +141,7 @@ class Desk:
         with open_assignment(self.folder, "read") as assignment:
             store, found = assignment.store, assignment.find(student).id
             work, link = OnlineWork(assignment, found, now()), store.get(Link, found)
-            case = work.case
+            case, attached = work.case, {each.file: each for each in store.all(Attachment, found)}
             return StudentFile(
                 result=work.result,
                 code=work.handout.code,
@@ -153,7 +156,9 @@ class Desk:
                 doubts=list(
                     filter(None, (doubt_about(assignment.layout, each, case.received) for each in case.received))
                 ),
-                draft={label: work.in_box(label)[0] for label in work.questions if work.is_new(label)},
+                draft={label: work.in_box(label)[0] for label in work.unsent()},
+                draft_files=[attached[name] for label in work.unsent() for name in work.in_box(label)[1]],
+                draft_time=work.draft.time,
                 typed_in=typed_so_far(assignment, found),
                 token=link.token if link else "",
             )

@@ -84,14 +84,11 @@ def export(
         elif to == "links":
             content, count, notes = _links(assignment, address)
         elif to in ("mail-merge", "moodle-zip"):
-            content, count, notes = _handouts(assignment, to, what, include_incomplete, source)
+            content, count, notes = _handouts(assignment, to, what, include_incomplete, source, workers)
         else:
             content, count, notes = _grades(
                 assignment, to, source, column, include_incomplete, workers, worksheet, overwrite
             )
-        if to in ("mail-merge", "moodle-zip"):
-            with recording(assignment, f"export --to {to} --what {what}", workers):
-                note_release(assignment, what)
         assignment.folder.write(name, content)
         store.commit()
         if path.suffix.lower() in {".csv", *_SUFFIXES.values()} - {suffix := _SUFFIXES.get(to, ".csv")}:
@@ -197,7 +194,7 @@ def _grades(
 
 
 def _handouts(
-    assignment: OpenAssignment, to: str, what: What, include_incomplete: bool, source: Download
+    assignment: OpenAssignment, to: str, what: What, include_incomplete: bool, source: Download, workers: Workers
 ) -> tuple[bytes, int, list[str]]:
     found, left_out = student_files(assignment, what, include_incomplete)
     if to == "mail-merge":
@@ -225,4 +222,6 @@ def _handouts(
         left_out += [f"{each.student.title}: not in {source.name}" for each in found if each.student.id not in listed]
         found = [each for each in found if each.student.id in listed]
         content = feedback_zip((listed[each.student.id], each.contents(assignment)) for each in found)
+    with recording(assignment, f"export --to {to} --what {what}", workers):
+        note_release(assignment, found)
     return content, len(found), [f"Left out: {'; '.join(left_out)}"] if left_out else []

@@ -3,46 +3,28 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta, timezone
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.api.opening import OpenAssignment
 from grader.api.publishing import glyph_notes, paper_inputs
-from grader.course.assignment import Assignment, now
-from grader.course.release import SOLUTIONS
+from grader.course.release import given_solutions
 from grader.digests import digest
 from grader.documents.layout import Handout, Layout
 from grader.documents.papers import Papers, Pictures, printer
 from grader.documents.results import StudentResult
 from grader.errors import GraderError
 from grader.render.printer import require_pango
-from grader.spec.times import read_moment
 from grader.store.folder import KEPT
-from grader.store.records import Extension
 from grader.workers import Workers
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 FEEDBACK = "results/feedback"
-_LAST_ZONE = timezone(timedelta(hours=-12))
 _PICTURES = (".jpg", ".jpeg", ".png")
 _log = logging.getLogger("grader")
-
-
-def shows_solutions(assignment: Assignment) -> bool:
-    if chosen := assignment.store.fact(SOLUTIONS):
-        return bool(chosen == "shown")
-    spec, ends = assignment.layout.spec, [each.due for each in assignment.store.all(Extension)]
-    if spec.due:
-        # A date without a zone has passed once it has everywhere. When "Friday in class" has, only a person knows.
-        due = spec.deadline.time if spec.deadline else read_moment(spec.due, _LAST_ZONE)
-        if due is None:
-            return False
-        ends.append(due)
-    return all(end < now() for end in ends)
 
 
 def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, with_solutions: bool) -> str:
@@ -51,12 +33,14 @@ def feedback_inputs(layout: Layout, handout: Handout, result: StudentResult, wit
 
 
 def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult], workers: Workers, pdf: bool) -> None:
-    folder, layout, with_solutions = assignment.folder, assignment.layout, shows_solutions(assignment)
+    folder, layout = assignment.folder, assignment.layout
     if folder.is_trial or not (pdf or folder.written_in(FEEDBACK)):
         return
+    solved = given_solutions(assignment)
     marked = [(assignment.handouts[each.student.id], each) for each in results if each.score is not None]
     inputs = {
-        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, with_solutions) for handout, each in marked
+        handout.file(FEEDBACK): feedback_inputs(layout, handout, each, each.student.id in solved)
+        for handout, each in marked
     }
     for name in folder.written_in(FEEDBACK):
         if folder.inputs(name) != inputs.get(name):
@@ -66,7 +50,11 @@ def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult],
         require_pango()
     missing: set[str] = set()
     printed = workers.map(
-        "Printing feedback", partial(_print, folder.path, layout, with_solutions), stale, 0.05, lambda _: None
+        "Printing feedback",
+        partial(_print, folder.path, layout),
+        [(*pair, pair[0].student.id in solved) for pair in stale],
+        0.05,
+        lambda _: None,
     )
     with folder.ledger_open_to_others():
         for (handout, _), outcome in zip(stale, printed, strict=True):
@@ -77,20 +65,20 @@ def write_feedback(assignment: OpenAssignment, results: Sequence[StudentResult],
             folder.write(handout.file(FEEDBACK), content, inputs[handout.file(FEEDBACK)])
             missing |= glyphs
     folder.notes += glyph_notes(missing)
-    if pdf and marked and not with_solutions:
+    if pdf and solved and (waiting := sum(each.student.id not in solved for _, each in marked)):
+        assignment.note(f"Feedback withholds the worked solutions from {waiting:,} student(s) who can still hand in.")
+    elif pdf and marked and not solved:
         assignment.note(
             f"Feedback withholds the worked solutions. {assignment.command('grade', '--solutions')} shows them."
         )
 
 
-def _print(
-    folder: Path, layout: Layout, with_solutions: bool, marked: tuple[Handout, StudentResult]
-) -> tuple[bytes, set[str]] | None:
-    press = printer(layout.spec)
+def _print(folder: Path, layout: Layout, marked: tuple[Handout, StudentResult, bool]) -> tuple[bytes, set[str]] | None:
+    press, (handout, result, with_solutions) = printer(layout.spec), marked
     try:
-        paper = Papers(layout, marked[0]).feedback(marked[1], with_solutions, _pictures(folder, marked[1]))
+        paper = Papers(layout, handout).feedback(result, with_solutions, _pictures(folder, result))
     except Exception:  # what kept one student from being marked must not cost the class its feedback
-        _log.exception("The feedback for %s could not be put together.", marked[0].student.id)
+        _log.exception("The feedback for %s could not be put together.", handout.student.id)
         return None
     return press.pdf(paper), press.missing_glyphs
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from grader.api.decisions import deciding
 from grader.api.grading import moment
 from grader.api.opening import StrPath, open_assignment
-from grader.course.direct import record_typed
+from grader.course.assignment import now
+from grader.course.direct import record_online, record_typed
 from grader.course.hand_marking import (
     MAX_COMMENT_CHARACTERS,
+    ConflictError,
     Decider,
     HandMark,
     mark_by_hand,
@@ -16,7 +18,7 @@ from grader.course.hand_marking import (
     refuse_if_decided,
 )
 from grader.course.ledger import recording_for
-from grader.course.online import MAX_CHARACTERS
+from grader.course.online import MAX_CHARACTERS, OnlineWork
 from grader.errors import GraderError
 from grader.store.records import Appeal, Change, Override, Received, RubricItem
 
@@ -64,3 +66,18 @@ def type_in(folder: StrPath, student: str, answers: Mapping[str, str], received:
             label: answers[label] for label in layout.questions_of(assignment.handout(student)) if label in answers
         }
         return record_typed(assignment, student, asked, moment(layout.spec, received) if received else None)
+
+
+def hand_in_draft(folder: StrPath, student: str, saved: str, by: Decider) -> None:
+    """Record a student's draft with its files, as on time. `saved` is the time of the draft that the page showed."""
+    with deciding(folder, f"hand in the draft of {student}", by, student) as assignment:
+        work = OnlineWork(assignment, assignment.find(student).id, now())
+        boxes = {label: work.in_box(label) for label in work.unsent()}
+        if not boxes or saved != work.draft.time.isoformat():
+            raise ConflictError("The draft has changed since your page was opened. Look at it again.")
+        answers, files = (
+            {label: box[0] for label, box in boxes.items()},
+            {label: box[1] for label, box in boxes.items()},
+        )
+        time = min(work.draft.time, work.window.due or work.draft.time)
+        record_online(assignment, work.handout.student.id, answers, files, max([time, *work.times]))

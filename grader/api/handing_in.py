@@ -5,14 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from grader.api.opening import OpenAssignment, StrPath, open_assignment
-from grader.api.student_page import page_of
 from grader.course.direct import record_online
 from grader.course.ledger import recording_for
 from grader.course.online import MAX_CHARACTERS, MAX_HAND_INS, OnlineWork
-from grader.documents.online import StudentPage
 from grader.errors import RefusedError
 from grader.marking.readings import readings_of
-from grader.phrases import Phrases
 from grader.store.records import Appeal, Attachment
 
 MAX_APPEAL_CHARACTERS = 2000
@@ -27,16 +24,15 @@ class Typed:
     attached: Mapping[str, Sequence[Attachment]] = field(default_factory=dict)
     removed: Collection[str] = ()  # kept files
     as_they_are: Collection[str] = ()  # the labels of unreadable answers that a person is to read
-
-
-def closed_notice(say: Phrases) -> str:
-    return say("Handing in has closed. What you typed is kept as a draft, which does not count.")
+    untouched: Collection[str] = ()  # labels whose text is as the page showed it. Another tab may have a newer draft
 
 
 def _drafted(assignment: OpenAssignment, student: str, typed: Typed, time: datetime) -> OnlineWork:
     work, say = OnlineWork(assignment, student, time), assignment.layout.spec.say
     if typed.code and typed.code != work.handout.code:
         raise RefusedError(say("You have been given a new sheet since that page was opened, so nothing was handed in."))
+    if work.window.is_released:
+        raise RefusedError(say("Handing in has closed."))
     files = {}
     for label, question in work.questions.items():
         before, added = work.in_box(label)[1], typed.attached.get(label, ()) if question.kind == "manual" else ()
@@ -44,17 +40,16 @@ def _drafted(assignment: OpenAssignment, student: str, typed: Typed, time: datet
         assignment.store.put(added)
         if after != before:
             files[label] = after
-    work.type(typed.answers, files)
+    work.type({label: text for label, text in typed.answers.items() if label not in typed.untouched}, files)
     assignment.store.put([work.draft])
     return work
 
 
-def save_draft(folder: StrPath, student: str, typed: Typed, time: datetime) -> StudentPage:
-    """It counts for nothing. The page says how each new answer would be read."""
+def save_draft(folder: StrPath, student: str, typed: Typed, time: datetime) -> None:
+    """It counts for nothing. The student's page says how each new answer would be read."""
     with open_assignment(folder, "append") as assignment:
-        work = _drafted(assignment, student, typed, time)
+        _drafted(assignment, student, typed, time)
         assignment.store.commit()
-        return page_of(assignment, work)
 
 
 def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int | None:
@@ -62,6 +57,7 @@ def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int 
     with open_assignment(folder, "append", author=student) as assignment:
         layout, work = assignment.layout, _drafted(assignment, student, typed, time)
         say = layout.spec.say
+        work.type(typed.answers)  # what counts is what the student was shown
 
         def can_count(label: str) -> bool:
             text = work.in_box(label)[0]
@@ -70,13 +66,13 @@ def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int 
             )
             return bool(is_read) and len(text) <= MAX_CHARACTERS
 
-        labels = [
-            label for label in work.questions if label in typed.answers and work.is_new(label) and can_count(label)
-        ]
+        labels = [label for label in work.unsent() if label in typed.answers and can_count(label)]
         if not (labels and work.window.is_open and len(work.entries) < MAX_HAND_INS):
             assignment.store.commit()
             if labels and not work.window.is_open:
-                raise RefusedError(closed_notice(say))
+                raise RefusedError(
+                    say("Handing in has closed. What you typed is kept as a draft, which does not count.")
+                )
             if labels:
                 raise RefusedError(say("You have handed in too often. Ask your instructor."))
             return None
@@ -84,7 +80,7 @@ def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int 
             {label: work.in_box(label)[0] for label in labels},
             {label: work.in_box(label)[1] for label in labels},
         )
-        time = max([time, *(each.time for each in work.entries if each.time)])  # two tabs may overtake each other
+        time = max([time, *work.times])  # two tabs may overtake each other
         with recording_for(assignment, [student], f"hand in {', '.join(labels)} for {student}", "online"):
             return record_online(assignment, student, answers, files, time).number
 

@@ -97,7 +97,7 @@ def send(
                 if may_have_gone and not is_released:
                     with recording(assignment, f"send {what}", workers, "send"):
                         assignment.store.log_change()
-                        note_release(assignment, what)
+                        note_release(assignment, owed[done:])
                     is_released = True
         return mailing
 

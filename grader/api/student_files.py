@@ -1,10 +1,10 @@
 """The files that go to each student. Only this module chooses them, so a key can never be among them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.api.feedback import FEEDBACK, feedback_inputs, shows_solutions
+from grader.api.feedback import FEEDBACK, feedback_inputs
 from grader.api.opening import OpenAssignment
 from grader.api.publishing import paper_inputs
 from grader.api.result_files import write_results
@@ -12,6 +12,7 @@ from grader.api.taking_in import take_edits
 from grader.commands import command
 from grader.course.assignment import now
 from grader.course.issuing import SPEC_PATH
+from grader.course.release import given_solutions, note_own_solutions
 from grader.course.results import class_results
 from grader.digests import digest
 from grader.documents.papers import data_file
@@ -31,6 +32,7 @@ class StudentFiles:
     names: list[str]  # within the assignment folder
     version: str  # differs when the student should get it again
     link: str = ""
+    has_solutions: bool = False
 
     def contents(self, assignment: OpenAssignment) -> list[tuple[str, bytes]]:
         """Refuses a file that was replaced after it was written."""
@@ -77,20 +79,21 @@ def student_files(
         return found, left_out
     with Workers() as workers:
         results = [each for each in class_results(assignment, workers) if each.student.id not in dropped]
-    with_solutions = shows_solutions(assignment)
+    solved = given_solutions(assignment)
     for result in results:
-        handout = assignment.handouts[result.student.id]
+        handout, with_solutions = assignment.handouts[result.student.id], result.student.id in solved
         if result.score is None or (result.status == "incomplete" and not include_incomplete):
             left_out.append(f"{result.student.title}: {result.status}")
         elif folder.is_current(handout.file(FEEDBACK), feedback_inputs(layout, handout, result, with_solutions)):
             version = digest(handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions)
-            found.append(StudentFiles(result.student, [handout.file(FEEDBACK)], version))
+            found.append(StudentFiles(result.student, [handout.file(FEEDBACK)], version, has_solutions=with_solutions))
         else:
             raise GraderError(f"The feedback is missing or out of date. Run {_writing(assignment, FEEDBACK)} first.")
     return found, left_out
 
 
-def note_release(assignment: OpenAssignment, what: Mailed) -> None:
+def note_release(assignment: OpenAssignment, leaving: Iterable[StudentFiles]) -> None:
     """From now on, what comes in may have been copied from a worked solution."""
-    if what == "feedback" and shows_solutions(assignment):
+    if students := [each.student.id for each in leaving if each.has_solutions]:
         assignment.store.put([Release(now())])
+        note_own_solutions(assignment, students)

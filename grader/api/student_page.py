@@ -8,7 +8,8 @@ from grader.course.assignment import now
 from grader.course.cases import doubt_about
 from grader.course.online import MAX_CHARACTERS, OnlineWork
 from grader.course.practice import is_offered_early, practice_variant, safe_questions
-from grader.course.release import SEEN_ONLINE
+from grader.course.release import OWN_SOLUTIONS, note_own_solutions
+from grader.course.results import rulings
 from grader.documents.layout import Layout
 from grader.documents.online import (
     Box,
@@ -31,10 +32,12 @@ from grader.store.records import Appeal, Attachment, Delivery
 def student_page(folder: StrPath, student: str) -> StudentPage:
     with open_assignment(folder, "read") as assignment:
         page = page_of(assignment, OnlineWork(assignment, student, now()))
-        is_first_sight = page.window.is_released and not assignment.store.get(Delivery, student, SEEN_ONLINE, page.code)
+        is_first_sight = page.window.is_released and not assignment.store.get(
+            Delivery, student, OWN_SOLUTIONS, page.code
+        )
     if is_first_sight:
         with open_assignment(folder, "append") as assignment:
-            assignment.store.put([Delivery(student, SEEN_ONLINE, page.code, "sent", now())])
+            note_own_solutions(assignment, [student])
             assignment.store.commit()
     return page
 
@@ -46,13 +49,16 @@ def page_of(assignment: OpenAssignment, work: OnlineWork) -> StudentPage:
         each.label: each for each in assignment.store.all(Appeal, handout.student.id) if each.issue == handout.issue
     }
     problems, result, number = layout.problems_of(handout), work.result if is_released else None, layout.spec.say.number
+    ruled = dict.fromkeys(work.case.excused, "excused") | rulings(assignment)
     return StudentPage(
         spec=layout.spec,
         student=handout.student,
         code=handout.code,
         window=work.window,
         problems=tuple(issued_problem(layout, handout, problem, is_released) for problem in problems),
-        boxes={label: box for problem in problems for label, box in _boxes(layout, work, problem, attached, appeals)},
+        boxes={
+            label: box for problem in problems for label, box in _boxes(layout, work, problem, attached, appeals, ruled)
+        },
         receipts=tuple(_receipts(layout, work, attached)),
         missing_pages=tuple(_awaited(layout, work)),
         notice=pool_notice(layout, handout),
@@ -71,6 +77,7 @@ def _boxes(
     problem: Problem,
     attached: Mapping[str, Attachment],
     appeals: Mapping[str, Appeal],
+    ruled: Mapping[str, str],
 ) -> Iterator[tuple[str, Box]]:
     say, window, variant = layout.spec.say, work.window, work.handout.variant(problem)
     for question in layout.asked_in(problem):
@@ -94,6 +101,8 @@ def _boxes(
             most=say.number(str(mark.max_points)) if mark else "",
             writing=tuple(name for name in files if name not in attached),
             appeal=appeals.get(label),
+            other_answer=work.other_answers.get(label),
+            ruling=ruled.get(label, "") if not mark else "",
         )
         yield label, box
 

@@ -1,7 +1,7 @@
 """Which of a student's answers count, and how late each came."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -112,13 +112,17 @@ def _enter(spec: Spec, sheets: Mapping[int, Sheet], entry: Received, label: str,
     place[label] = replace(answer, days_late=days, is_timed=old.is_timed or answer.is_timed)
 
 
-def states(rule: str, submissions: Sequence[Sheet], labels: Sequence[str]) -> Iterator[Sheet]:
+def states(
+    rule: str, submissions: Sequence[Sheet], labels: Sequence[str], final: Collection[str] = ()
+) -> Iterator[Sheet]:
     """The answers to one problem as they stood at each moment that can count. The last is how they stand now.
 
     Under `best` that is after each submission. Otherwise it is before each online try that replaced an answer: a
-    student who was told that 1b follows from their 1a must not lose that by putting 1a right.
+    student who was told that 1b follows from their 1a must not lose that by putting 1a right. It is also the
+    moment at which one of the `final` labels was answered online.
     """
     state: Sheet = {}
+    is_to_be_kept = False
     for sheet in submissions:
         before = dict(state)
         for label in labels:
@@ -140,8 +144,12 @@ def states(rule: str, submissions: Sequence[Sheet], labels: Sequence[str]) -> It
                 state[label] = new
         if rule == "best" and state != before:
             yield dict(state)
-        elif any(state[label].is_online and state[label] != answer for label, answer in before.items()):
-            yield before
+        elif rule != "best":
+            is_replaced = any(state[label].is_online and state[label] != answer for label, answer in before.items())
+            if is_replaced or (is_to_be_kept and state != before):
+                yield before
+            if state != before:
+                is_to_be_kept = any(label in sheet and sheet[label].is_online for label in final)
     if state and rule != "best":
         yield state
 

@@ -26,6 +26,7 @@ from grader.store.records import (
     IssuedVariant,
     Override,
     Received,
+    Score,
     SpecFile,
     TableCopy,
 )
@@ -83,6 +84,8 @@ def record_effects(store: Store, results: Sequence[StudentResult]) -> None:
     after = {each.student.id: score_text(each.score) for each in results}
     changed = [student for student, score in after.items() if before.get(student, "") != score]
     store.put(Effect(change.number, student, before.get(student, ""), after[student]) for student in changed)
+    if store.author:  # it came through the server, and the next command must not list it as its own effect
+        store.put(Score(student, after[student]) for student in changed)
     store.put([replace(change, is_scored=True)])
 
 

@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from grader.course.answers import states, submissions_in_order
-from grader.course.assignment import Assignment
+from grader.course.assignment import Assignment, now
 from grader.course.cases import cases
+from grader.course.online import OnlineWork
 from grader.course.review import open_appeals
 from grader.course.rubrics import rubric_of
 from grader.course.scoring import basis
@@ -123,6 +124,7 @@ def _answer(assignment: Assignment, row: _Row, waiting: Sequence[_Row]) -> Answe
         attachments=[attached[name] for name in mark.files if name in attached],
         writing=[name for name in mark.files if name not in attached],
         days_late=next((each.days_late for each in reversed(tries) if each.text == mark.submitted), 0),
+        has_draft=OnlineWork(assignment, student.id, now()).is_new(mark.label),
         override=case.overrides.get(mark.label) if mark.is_overridden or mark.review else None,
         appeal=appeal if appeal and appeal.issue == case.handout.issue else None,
         alike=_alike(assignment, row, waiting),

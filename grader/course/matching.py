@@ -10,7 +10,7 @@ from grader.course.cases import is_on_present_data, issue_of
 from grader.course.cells import filled, respelled
 from grader.course.entries import Entries
 from grader.course.keys import Keys, fitting
-from grader.course.release import SEEN_ONLINE
+from grader.course.release import OWN_SOLUTIONS, is_released
 from grader.course.sittings import further_code, seat, set_version
 from grader.course.surprises import Harm, harm_of
 from grader.documents.layout import number_in
@@ -164,11 +164,13 @@ class SubmissionMatcher:
 
     def _is_after_solutions(self, entry: Received) -> bool:
         sheet = self._issues(entry.student)[-1]
-        # No undo takes back what a student has seen. Staff let a student with an extension hand in on their page.
-        times = [each.time for each in self._assignment.store.all(Delivery, entry.student, SEEN_ONLINE, sheet.code)]
+        store = self._assignment.store
+        times = [each.time for each in store.all(Delivery, entry.student, OWN_SOLUTIONS, sheet.code)]
+        # Classmates' solutions do not stop someone whose page is open, or who was left out of the release.
         is_from_page = entry.kind == "online" or (entry.kind == "scan" and not entry.path)
-        extension = self._assignment.store.get(Extension, entry.student) if is_from_page else None
-        times += [] if extension and entry.time and entry.time <= extension.due else self._releases
+        extension = store.get(Extension, entry.student) if self._releases and is_released(self._assignment) else None
+        if not (is_from_page or (extension and (entry.time or entry.recorded) <= extension.due)):
+            times += self._releases
         return any(sheet.time < sent < (entry.time or entry.recorded) for sent in times)
 
     def _doubt(self, entry: Received) -> str:
@@ -182,6 +184,8 @@ class SubmissionMatcher:
             return f"it is the earlier sheet {code}. Accepting it counts only problems that were not reissued"
         if self._is_after_solutions(entry):
             return "it arrived after worked solutions were sent"
+        if labels := self._online_answers_replaced_by(entry):
+            return f"it would replace what this student handed in online for {', '.join(labels)}"
         if latest.code not in entry.identity.codes and (reissued := self._by_reissued_problem(entry)):
             if entry.time and entry.time < latest.time and entry.kind == "form":
                 return "it is dated before this student's new sheet was issued. Accepting it marks it on the new data"
@@ -196,6 +200,16 @@ class SubmissionMatcher:
             if any(theirs.get(label, text) != text for label, text in filled(entry.answers).items()):
                 return f"{other.source} came with it and has other answers, which count unless this is accepted"
         return ""
+
+    def _online_answers_replaced_by(self, entry: Received) -> list[str]:
+        """A file must neither spoil an answer that was shown as right, nor be a try beyond the last."""
+        if not (entry.path or entry.kind == "desk"):
+            return []
+        online = [each for each in self._entries.counted(entry.student) if each.kind == "online"]
+        theirs = filled(
+            {label: text for each in online for label, text in each.answers.items() if self.is_current(each, label)}
+        )
+        return [label for label, text in filled(entry.answers).items() if theirs.get(label, text) != text]
 
     def _other_paper(self, entry: Received) -> str:
         handout, identity, spec = self._assignment.handout(entry.student), entry.identity, self._layout.spec

@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
+from grader.course.answers import states, submissions_in_order
 from grader.course.assignment import Assignment
 from grader.course.cases import cases, is_on_present_data
-from grader.course.release import is_released
+from grader.course.release import window_of
 from grader.course.results import results_of, rulings
 from grader.course.scoring import score
 from grader.documents.online import Window
@@ -49,13 +50,7 @@ class OnlineWork:
 
     @cached_property
     def window(self) -> Window:
-        """Past the deadline, work is taken only where the spec says what lateness costs."""
-        deadline, extension = self._spec.deadline, self.case.extension
-        due = (extension or deadline.time) if deadline else None
-        is_late = due is not None and self._moment > due
-        released = is_released(self._assignment, self.handout) and not (extension and not is_late)
-        is_open = not released and (not is_late or bool(deadline and deadline.penalty))
-        return Window(due, is_open=is_open, is_late=is_late, is_released=released)
+        return window_of(self._assignment, self.handout, self.case.extension, self._moment)
 
     @cached_property
     def result(self) -> StudentResult:
@@ -78,7 +73,30 @@ class OnlineWork:
         else:
             marks = score(self._assignment.layout, rulings(self._assignment), own, rule="latest").marks
         counted = {label for label in self.questions if (last := self.last_try(label)) and last.state == "counted"}
-        return {mark.label: mark for mark in marks if mark.label in counted}
+        return {mark.label: mark for mark in marks if mark.label in counted - self.other_answers.keys()}
+
+    @cached_property
+    def other_answers(self) -> dict[str, str]:
+        """By label, those that stand now and came another way. A machine's reading is no text of the student's."""
+        if len(self.entries) == len(self.case.received):
+            return {}
+        rule = "first" if self._spec.resubmissions == "first" else "latest"
+        sheets = list(states(rule, submissions_in_order(self._assignment.layout, self.case), list(self.questions)))
+        standing = sheets[-1].items() if sheets else ()
+        return {
+            label: each.text if each.doubt is None else ""
+            for label, each in standing
+            if not (each.is_online or each.is_empty_box)
+        }
+
+    @property
+    def times(self) -> list[datetime]:
+        """Of the hand-ins so far. A new one must not sort before them."""
+        return [each.time for each in self.entries if each.time]
+
+    def unsent(self) -> list[str]:
+        """The labels that handing in would count."""
+        return [label for label in self.questions if self.is_new(label)]
 
     def tries(self, label: str) -> list[Received]:
         layout = self._assignment.layout
@@ -94,6 +112,8 @@ class OnlineWork:
 
     def is_settled(self, label: str) -> bool:
         """No try is left, or none could do better."""
+        if self._spec.resubmissions == "first" and self.other_answers.get(label):
+            return True
         return self.tries_left(label) == 0 or (label in self.marks and self.marks[label].verdict == "correct")
 
     def handed_in(self, label: str) -> tuple[str, list[str]]:

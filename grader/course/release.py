@@ -1,19 +1,23 @@
-"""Releasing solutions. Online it takes a person's word, and never happens by the clock alone."""
+"""Who may see worked solutions. Online it takes a person's word, and never happens by the clock alone."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta, timezone
 
 from grader.course.assignment import Assignment, now
 from grader.documents.layout import Handout
-from grader.store.records import Fact, Issue, Link, Release
+from grader.documents.online import Window
+from grader.spec.times import read_moment
+from grader.store.records import Delivery, Extension, Fact, Issue, Link, Release
 
-SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
+_SOLUTIONS = "solutions"  # the fact that says whether feedback shows them: "shown", "withheld" or ""
 _RELEASED = "released"  # the fact that holds the time of the newest sheet whose solutions are online
-SEEN_ONLINE = "solutions online"  # the delivery that says that a student has opened theirs
+OWN_SOLUTIONS = "solutions"  # the delivery that says when a student got or opened theirs. No undo takes that back
+_LAST_ZONE = timezone(timedelta(hours=-12))
 
 
 def set_solutions(assignment: Assignment, are_shown: bool) -> None:
     store = assignment.store
-    store.put([Fact(SOLUTIONS, "shown" if are_shown else "withheld")])
+    store.put([Fact(_SOLUTIONS, "shown" if are_shown else "withheld")])
     if not are_shown:
         store.delete(Fact, _RELEASED)
         return
@@ -30,3 +34,47 @@ def is_released(assignment: Assignment, handout: Handout | None = None) -> bool:
         return bool(newest)
     sheet = assignment.store.get(Issue, handout.student.id, handout.issue)
     return sheet is not None and sheet.time <= datetime.fromisoformat(newest)
+
+
+def window_of(assignment: Assignment, handout: Handout, extension: datetime | None, moment: datetime) -> Window:
+    """Past the deadline, a student's page takes work only where the spec says what lateness costs."""
+    deadline = assignment.layout.spec.deadline
+    due = (extension or deadline.time) if deadline else None
+    is_late = due is not None and moment > due
+    released = is_released(assignment, handout) and not (extension and not is_late)
+    is_open = not released and (not is_late or bool(deadline and deadline.penalty))
+    return Window(due, is_open=is_open, is_late=is_late, is_released=released)
+
+
+def given_solutions(assignment: Assignment) -> set[str]:
+    """The students whose feedback shows them. It is nobody whose extension runs or whose page is still open."""
+    store, moment = assignment.store, now()
+    extensions = {each.student: each.due for each in store.all(Extension)}
+    if not _are_due(assignment, extensions.values()):
+        return set()
+    online = {each.student for each in store.all(Link)}
+    return {
+        student
+        for student, handout in assignment.handouts.items()
+        if extensions.get(student, moment) <= moment
+        and not (student in online and window_of(assignment, handout, extensions.get(student), moment).is_open)
+    }
+
+
+def _are_due(assignment: Assignment, extensions: Iterable[datetime]) -> bool:
+    if chosen := assignment.store.fact(_SOLUTIONS):
+        return bool(chosen == "shown")
+    spec, ends = assignment.layout.spec, list(extensions)
+    if spec.due:
+        # A date without a zone has passed once it has everywhere. When "Friday in class" has, only a person knows.
+        due = spec.deadline.time if spec.deadline else read_moment(spec.due, _LAST_ZONE)
+        if due is None:
+            return False
+        ends.append(due)
+    return all(end < now() for end in ends)
+
+
+def note_own_solutions(assignment: Assignment, students: Iterable[str]) -> None:
+    codes = {student: assignment.handout(student).code for student in students}
+    new = [pair for pair in codes.items() if not assignment.store.get(Delivery, pair[0], OWN_SOLUTIONS, pair[1])]
+    assignment.store.put(Delivery(student, OWN_SOLUTIONS, code, "sent", now()) for student, code in new)

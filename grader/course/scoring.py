@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.course.answers import Answer, Sheet, states, submissions_in_order
@@ -62,7 +63,8 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool
     marks, with_kept, has_work, is_final = [], [], False, True
     for problem in layout.problems_of(case.handout):
         issue = case.handout.variants[problem.id].issue
-        counting = list(states(rule, submissions, [layout.labels[each.name] for each in problem.questions]))
+        labels = [layout.labels[each.name] for each in problem.questions]
+        counting = list(states(rule, submissions, labels, _final_once_told(layout, problem)))
         found = _marks(layout, problem, case.handout, counting, rule) if can_mark else None
         is_final = is_final and found is not None and not any(each.is_fault for each in found)
         for each in found or _unmarked(layout, problem, counting[-1] if counting else {}):
@@ -83,6 +85,11 @@ def score(layout: Layout, rulings: Mapping[str, str], case: Case, can_mark: bool
     return Scored(
         as_points(sum([each.points for each in marks], ZERO)), most, tuple(each.mark for each in marks), is_final
     )
+
+
+def _final_once_told(layout: Layout, problem: Problem) -> list[str]:
+    """A student who is told that a choice is wrong could otherwise invent the statistic from which it follows."""
+    return [layout.labels[each.name] for each in problem.questions if each.choices and not layout.spec.holds_feedback]
 
 
 def _marks(
@@ -114,12 +121,15 @@ def _best_marks(
     with limited():
         keys = {question: variant.key_text(question) for question in questions}
     best: dict[Question, tuple[_Exact, Sheet]] = {}
-    for state in counting or [{}]:
+    final = _final_once_told(layout, problem)
+    for before, state in pairwise([{}, *(counting or [{}])]):
         answers = {each: state.get(layout.labels[each.name], Answer()) for each in questions}
         judgements = _judged(layout.spec, marker, answers)
         for question in questions:
             judgement, label = judgements[question.id], layout.labels[question.name]
             if rule != "best" and counting and state.get(label) != counting[-1].get(label):
+                continue
+            if label in final and answers[question].is_online and before.get(label) == answers[question]:
                 continue
             is_close_call = any(each.is_close_call for each in judgement.parts or [judgement])
             ranges = [marker.ranges.exact(part).printed_ends() for part in question.as_marked if is_close_call]

@@ -68,6 +68,7 @@ class AnswerToMark:
     attachments: Sequence[Attachment]
     writing: Sequence[str]  # images from a scan
     days_late: int
+    has_draft: bool  # with another answer, which was not handed in
     override: Override | None
     appeal: Appeal | None
     alike: Sequence[Alike]
@@ -100,6 +101,8 @@ class StudentFile:
     received: Sequence[Received]
     doubts: Sequence[str]
     draft: Answers  # what was not handed in
+    draft_files: Sequence[Attachment]
+    draft_time: datetime
     typed_in: Answers
     token: str
 

@@ -43,6 +43,8 @@ class Box:
     most: str = ""  # the points that it is marked out of
     writing: tuple[str, ...] = ()  # images of what the student wrote on paper
     appeal: Appeal | None = None
+    other_answer: str | None = None  # one that came another way, and stands now
+    ruling: str = ""  # void, full or excused, where no verdict says so
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ _ATTRIBUTES = {
     *("accent", "columnalign", "display", "displaystyle", "fence", "form", "linethickness", "lspace", "mathvariant"),
     *("maxsize", "minsize", "movablelimits", "rspace", "scriptlevel", "stretchy", "width"),
 }
-_ACCENTS: dict[str | None, str] = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}  # those that the font can place
+_ACCENTS: dict[str | None, str] = {"^": "\u0302", "~": "\u0303", "¯": "\u203e"}  # those that the font can place
 _RELATIONS = {"=", "≈"}
 _SCROLLS = '<div class="scrolls" tabindex="0">'
 
@@ -76,6 +76,7 @@ def mathml(latex: str, is_displayed: bool) -> str:
         if (mark := base_and_mark[-1]).text in _ACCENTS:
             mark.text = _ACCENTS[mark.text]
             base_and_mark.set("accent", "true")
+            mark.set("stretchy", str(mark.text == "\u203e").lower())
     if not is_displayed:
         return _written(root)
     return f'<span class="equation" tabindex="0">{"".join(map(_written, _sides(root)))}</span>'

@@ -22,7 +22,7 @@ from grader.phrases import Phrases
 from grader.render.pages import verdict_name
 from grader.resources import TEMPLATES
 from grader.scan.model import is_installed
-from grader.web import desk, guards, managing, marking, paper, staff, students
+from grader.web import desk, forms, guards, managing, marking, paper, staff, students
 from grader.web.site import Site, site, writer_for
 
 MAX_REQUEST_BYTES = 64 * MEGABYTE
@@ -52,6 +52,7 @@ def create_app(served: Site) -> Flask:
         prose=lambda markdown: _block(Prose(markdown)),
         line=lambda markdown: Markup(writer_for(g.spec).line(markdown)),
         when=_when,
+        fingerprint=forms.fingerprint,
         points=lambda amount: written_points(Number(amount)),
         signed=lambda amount: signed_points(Number(amount)),
     )

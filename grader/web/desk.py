@@ -69,6 +69,9 @@ def _decide_on_student(who: str) -> str:
             if entry and entry.state == "held":
                 return f"The answers are held for review, since {entry.reason}."
             return "The answers are recorded." if entry else "Nothing was new."
+        case "draft":
+            hand_marking.hand_in_draft(folder, who, forms.field("saved"), by)
+            return "The draft is handed in."
         case "sat":
             decisions.sat(folder, who, forms.field("version"), by=by)
             return "Their answers are marked on that version now."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flask import Response, abort, request, send_file
 
+from grader.digests import digest
 from grader.web.guards import INERT
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
@@ -15,6 +16,11 @@ _IMAGES = {".jpg": "image/jpeg", ".png": "image/png"}
 
 def clean(text: str) -> str:
     return _CONTROL.sub("", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def fingerprint(text: str) -> str:
+    """A form says what each box held when it was shown, so that one which was not touched changes nothing."""
+    return digest(clean(text))[:12]
 
 
 def field(name: str) -> str:

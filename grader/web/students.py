@@ -58,8 +58,9 @@ def _page() -> StudentPage:
 
 
 def _typed() -> Typed:
-    form = request.form
-    return Typed(forms.field("sheet"), forms.answers(), {}, form.getlist("remove"), form.getlist("as-it-is"))
+    form, answers = request.form, forms.answers()
+    untouched = [label for label, text in answers.items() if form.get(f"was-{label}") == forms.fingerprint(text)]
+    return Typed(forms.field("sheet"), answers, {}, form.getlist("remove"), form.getlist("as-it-is"), untouched)
 
 
 @pages.get("", strict_slashes=False)
@@ -80,15 +81,21 @@ def answer() -> ResponseReturnValue:
             if action == "hand-in":
                 number = handing_in.hand_in(folder, g.student, typed, g.arrival)
                 return redirect(url_for(".sheet", receipt=number), 303)
-            page = handing_in.save_draft(folder, g.student, typed, g.arrival)
+            handing_in.save_draft(folder, g.student, typed, g.arrival)
         except RefusedError as error:
             page = _page()
-            return _show("sheet.html", page, [str(error)], lost=typed.answers if typed.code != page.code else {})
-        if not page.window.is_open:
-            problems.append(handing_in.closed_notice(page.spec.say))
-        if problems or action == "save":
-            return _show("sheet.html", page, problems, is_saved=True)
-        return _show("confirm.html", page)
+            is_kept = typed.code == page.code and not page.window.is_released
+            return _show("sheet.html", page, [str(error)], lost={} if is_kept else typed.answers)
+        if problems:
+            return _show("sheet.html", _page(), problems)
+    return redirect(url_for(".sheet", saved=1) if action == "save" else url_for(".check"), 303)
+
+
+@pages.get("/check")
+def check() -> ResponseReturnValue:
+    with site().turn:
+        page = _page()
+        return _show("confirm.html", page) if page.window.is_open else redirect(url_for(".sheet"), 303)
 
 
 def _attachments() -> tuple[dict[str, list[Attachment]], list[str]]:
@@ -147,9 +154,10 @@ def draft() -> ResponseReturnValue:
     """For the page's script: saves what is being typed, and says how it would be read."""
     with site().turn:
         try:
-            page = handing_in.save_draft(site().folder, g.student, typed := _typed(), g.arrival)
+            handing_in.save_draft(site().folder, g.student, typed := _typed(), g.arrival)
         except RefusedError as error:
-            abort(409, str(error))
+            return {"refusal": str(error)}, 409
+        page = _page()
         reading = get_template_attribute("parts.html", "reading")
         return {label: str(reading(page.boxes[label], page.spec.say)) for label in typed.answers if label in page.boxes}
 

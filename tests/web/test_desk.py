@@ -1,10 +1,11 @@
+import io
 import re
 
 import pytest
 
 import grader
 from tests.support import run, write_answers, write_spec
-from tests.web.conftest import LINE, due
+from tests.web.conftest import LINE, due, photo
 
 WORDS = LINE.replace("answer: 'The yield rises by {{ b1 }} a kilogram.'", "answer: It rises.")
 
@@ -149,3 +150,16 @@ def test_a_request_for_a_second_look_can_be_declined(serve):
     student.open().press("Send", {"text": "Please"})
     served.desk("mark/1a").press("Keep the mark, and reply with the comment", {"comment": "It is far off."})
     assert re.search("Wrong 0 / 1.*It is far off", student.open().about("1a"))
+
+
+def test_a_draft_that_missed_the_deadline_is_handed_in_with_its_photo(serve):
+    served = serve(**due(1))
+    student = served.student("s1")
+    student.press("Save a draft", {"1a": served.key("s1")["1a"], "file-1e": (io.BytesIO(photo()), "mine.jpg")})
+    run("regrade", served.out, write_spec(served.home, LINE, **due(-1)), "--no-pdf")
+    desk = open_answer(served.desk(), "s1")
+    assert "They have a draft" in desk.text
+    desk.open("/desk/student?id=s1").press("Hand it in for them, as on time")
+    marks = served.marks("s1")
+    assert (marks["1a"].points, marks["1a"].note, len(marks["1e"].files)) == (1, "", 1)
+    assert "Not handed in" not in student.open().text

@@ -6,7 +6,7 @@ import pytest
 import grader
 from grader.api import kept_files
 from grader.render.web import mathml
-from tests.support import grades, run, write_answers
+from tests.support import grades, run, text_of, write_answers
 from tests.web.conftest import LINE, due, photo
 
 MEAN = """
@@ -227,3 +227,67 @@ def test_maths_keeps_its_styles_and_tall_brackets():
     html = mathml(r"\boldsymbol{\beta} = (a) \begin{pmatrix} 1 \\ 2 \end{pmatrix}", True)
     assert "\N{MATHEMATICAL BOLD ITALIC SMALL BETA}" in html
     assert re.findall(r'<mo( stretchy="false")?>\(', html) == [' stretchy="false"', ""]
+
+
+@pytest.mark.parametrize("rule", ["latest", "best", "first"])
+def test_a_choice_follows_only_from_what_came_with_it_or_before(serve, rule):
+    served = serve(resubmissions=rule)
+    for name, is_together in (("s1", False), ("s2", True)):
+        student, key = served.student(name), served.key(name)
+        wrong, slope = {"Yes": ("No", "1.111"), "No": ("Yes", "2.999")}[key["1d"]]
+        student.hand_in({"1a": key["1a"], "1d": wrong} | ({"1b": slope} if is_together else {}))
+        student.hand_in({"1c": "1"} if is_together else {"1b": slope}).client.post(
+            student.address, data={"action": "hand-in", "1b": key["1b"]}
+        )
+    assert [served.marks(name)["1d"].verdict for name in ("s1", "s2")] == ["wrong", "follow_through"]
+
+
+def test_an_old_tab_erases_no_newer_draft(serve):
+    served = serve()
+    laptop, phone = served.student("s1"), served.student("s1")
+    laptop.press("Save a draft", {"1e": "An essay", "1b": "2"})
+    phone.press("Check and hand in", {"1a": "1"})
+    laptop.press("Save a draft", {"1e": "A longer essay"})
+    phone.press("Hand in")
+    assert (served.marks("s1")["1e"].submitted, laptop.open().value("1e")) == ("An essay", "A longer essay")
+
+
+def test_answers_that_come_both_ways_are_never_replaced_unseen(serve):
+    served = serve()
+    student, key = served.student("s1").hand_in({"1a": served.key("s1")["1a"]}), served.key("s1")
+    table = write_answers(served.home / "paper.csv", {"s1": {"1a": "99", "1b": key["1b"]}})
+    assert "would replace what this student handed in online for 1a" in run("grade", served.out, table, "--no-pdf")
+    run("assign", served.out, "S2", "accept")
+    assert re.search("another way is recorded.99", student.open().about("1a"))
+    assert "Correct" not in student.text
+    assert "takes the place" in student.press("Check and hand in", {"1b": "5"}).text
+
+
+def test_a_regrade_lists_only_its_own_effects(serve):
+    served = serve()
+    student = served.student("s1").hand_in({"1a": "1"})
+    run("grade", served.out, "--no-pdf")
+    student.hand_in(served.key("s1"))
+    assert "No score changes" in run("regrade", served.out, served.home / "spec.yaml", "--dry-run")
+
+
+def test_feedback_has_no_solutions_for_someone_who_can_still_hand_in(serve):
+    served = serve(**due(-1, late_penalty="10%"))
+    grader.extend(served.out, "s2", due(5)["due"])
+    for name in ("s1", "s2"):
+        served.student(name).hand_in({"1b": "77"})
+
+    def with_solutions(*options):
+        run("grade", served.out, *options)
+        texts = {name: text_of(served.out / "results" / "feedback" / f"{name}.pdf") for name in ("s1", "s2")}
+        return [name for name, text in texts.items() if served.key(name)["1b"] in text]
+
+    assert (with_solutions(), with_solutions("--solutions")) == ([], ["s1"])
+    run(
+        "grade",
+        served.out,
+        write_answers(served.home / "paper.csv", {"s2": {"1a": served.key("s2")["1a"]}}),
+        "--no-pdf",
+    )
+    assert served.marks("s2")["1a"].verdict == "correct"
+    assert "before the class's deadline" in run("extend", served.out, "s1", "2020-01-01 10:00", status=1)

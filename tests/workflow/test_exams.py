@@ -2,19 +2,14 @@
 
 from collections import Counter
 
-import pypdfium2
 import pytest
 import yaml
 
 import grader
-from tests.support import grades, read_csv, run, write_answers, write_csv, write_roster, write_spec
+from tests.support import grades, read_csv, run, text_of, write_answers, write_csv, write_roster, write_spec
 from tests.workflow.conftest import LINE, hand_back, review, run_as_printed
 
 PEOPLE = [["2027001", "Ann Li"], ["2027002", "Bo Li"], ["2027003", "Chidi Okafor"], ["2027004", "Dana Ek"]]
-
-
-def text_of(path):
-    return "\n".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(path))
 
 
 def versions(course):

@@ -37,7 +37,9 @@ if (form) {
     isSaving = true;
     try {
       const response = await fetch(form.dataset.drafts, { method: "POST", body: body() });
-      for (const [label, html] of Object.entries(await response.json())) {
+      const { refusal, ...readings } = await response.json();
+      for (const label of refusal ? sent.keys() : []) readingOf(label).textContent = refusal;
+      for (const [label, html] of Object.entries(readings)) {
         if (unsaved.get(label) !== sent.get(label)) continue;
         unsaved.delete(label);
         readingOf(label).innerHTML = html;
@@ -65,6 +67,7 @@ if (form) {
       target.setCustomValidity(size > target.dataset.limit ? target.dataset.tooLarge : "");
       target.reportValidity();
     } else if (readingOf(target.name)) {
+      form.elements[`was-${target.name}`].value = ""; // it counts as touched, even if the old text is typed again
       unsaved.set(target.name, new FormData(form).getAll(target.name));
       remember();
       saveIn(PAUSE_MS);
