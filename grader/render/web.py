@@ -76,7 +76,7 @@ def mathml(latex: str, is_displayed: bool) -> str:
         if (mark := base_and_mark[-1]).text in _ACCENTS:
             mark.text = _ACCENTS[mark.text]
             base_and_mark.set("accent", "true")
-            mark.set("stretchy", str(mark.text == "\u203e").lower())
+            mark.set("stretchy", "true")  # or else Chromium sets it to the left of its letter
     if not is_displayed:
         return _written(root)
     return f'<span class="equation" tabindex="0">{"".join(map(_written, _sides(root)))}</span>'
