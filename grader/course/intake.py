@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
-from grader.course import time_columns
+from grader.course import intake_notes, time_columns
 from grader.course.assignment import Assignment, now
 from grader.course.cells import filled
 from grader.course.entries import Entries
@@ -20,7 +20,7 @@ from grader.exchange.matching import Match
 from grader.exchange.submissions import Item, Origin, Skipped, Submission, Unusable
 from grader.exchange.submissions.times import are_clock_times
 from grader.marking.typed import is_blank
-from grader.store.records import Excuse, Extension, Received
+from grader.store.records import Received
 
 _NO_TIME = "it has no time, although other rows of its table do. Accepting it counts it as on time"
 
@@ -61,7 +61,7 @@ class Recorder:
         scans.note_missing_pages()
         added = [self._entries.by_number[number] for number in range(first, self._entries.next_number)]
         self._intake.held += sum(each.state == "held" and not each.awaits for each in added)
-        self._note_work_of_the_excused(added)
+        intake_notes.work_of_the_excused(self._assignment, added)
         self._entries.save()
 
     def _record_scan(self, scans: ScanRecorder, file: ScannedFile) -> None:
@@ -102,8 +102,8 @@ class Recorder:
         intake.recorded += len(counted)
         intake.corrected += sum(bool(each.corrects) for each in counted)
         intake.repeated += recorder.repeated
-        self._note_answers_without_effect(counted)
-        self._note_lateness(heading, counted)
+        intake_notes.answers_without_effect(self._assignment, self._entries, counted)
+        intake_notes.lateness(self._assignment, heading, counted)
 
     def _is_answered(self, item: Unusable) -> bool:
         """`received` says when rows came, whatever dates stand beside them. It makes no recorded row later, though."""
@@ -292,29 +292,3 @@ class Recorder:
             entry = self._entries.add(self._matcher.identified(replace(entry, table=table)))
         if entry.state == "held":
             self._matcher.concern(entry, [item.identity, *item.about])
-
-    def _note_lateness(self, heading: str, counted: Sequence[Received]) -> None:
-        deadline = self._assignment.layout.spec.deadline
-        if not (heading and deadline):
-            return
-        due = {each.student: each.due for each in self._assignment.store.all(Extension)}
-        timed = [each for each in counted if each.kind == "form" and not each.corrects]
-        if late := {each.student for each in timed if each.time and each.time > due.get(each.student, deadline.time)}:
-            self._assignment.note(f"By the times in the column {heading!r}, {len(late):,} student(s) handed in late.")
-
-    def _note_work_of_the_excused(self, added: Sequence[Received]) -> None:
-        students = {each.student for each in added if each.state == "counted" and any(each.answers.values())}
-        for excuse in self._assignment.store.all(Excuse) if students else ():
-            if not excuse.label and excuse.student in students:
-                undo = self._assignment.command("excuse", excuse.student, "--undo")
-                self._assignment.note(f"{excuse.student} is excused, so their work does not count. To count it: {undo}")
-
-    def _note_answers_without_effect(self, counted: Sequence[Received]) -> None:
-        if self._assignment.layout.spec.resubmissions != "first":
-            return
-        for entry in counted:
-            earlier = [each for each in self._entries.counted(entry.student) if each.number < entry.number]
-            others = [each for each in earlier if each.number not in entry.corrects]
-            if any(disagree([each, entry]) for each in others):
-                self._assignment.note("Some answers came a second time. With `resubmissions: first`, the first counts.")
-                return

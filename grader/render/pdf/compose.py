@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from grader.content import Prose, Table
 from grader.render import fonts, markup
 from grader.render.maths import Speech
-from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer
+from grader.render.pages import Asked, Look, Marked, Paper, Part, ProblemPage, WorkedAnswer, verdict_name
 from grader.render.paragraphs import one_line, plain_line, printable, with_minus_signs
 from grader.render.pdf.blocks import BlockSetter
 from grader.render.pdf.layout_cache import LayoutCache
@@ -205,6 +205,7 @@ class Composer:
             "read_as": slots.line(read_as, step=_TYPED_WIDTH),
             "is_long": is_long,
             "verdict": marked.verdict,
+            "verdict_name": verdict_name(marked.verdict, self._say),
             "points": slots.line(self._say("{earned} of {points}", earned=earned, points=most), flush_right=True),
         }
         place = "" if self._marks_show_question else "step"
