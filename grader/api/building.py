@@ -13,7 +13,7 @@ from grader.api.taking_in import take_edits
 from grader.course.assignment import now
 from grader.course.issuing import issue
 from grader.course.ledger import recording
-from grader.course.roster import awaits_class_list, take_class_list, take_roster
+from grader.course.roster import has_only_copies, take_class_list, take_roster
 from grader.course.seeds import SEED, seed_advice, seed_for
 from grader.course.titles import refuse_another_assignment
 from grader.documents.results import Intake
@@ -55,7 +55,7 @@ def build(
 ) -> Built:
     """Issue data to a roster's students, or to anonymous copies, and write the assignment folder `out`.
 
-    On an existing folder it keeps all issued data, and needs no roster. With `copies`, or once copies have come back, a
+    On an existing folder it keeps all issued data, and needs no roster. With `copies`, or on a folder of copies, a
     roster only says whose they can be. `columns` names a roster's headers.
     `same_person` holds the ids of students whose names have changed beyond recognition. `retitle` says that a
     spec whose title is like another homework's is still this one.
@@ -94,7 +94,7 @@ def build(
         elif roster is None and copies is None:
             raise GraderError(_WHO)
         with recording(assignment, f"build {sources.main}{' --reissue' if reissue else ''}", pool):
-            is_class_list = copies is not None or awaits_class_list(assignment)
+            is_class_list = copies is not None or has_only_copies(assignment)
             if roster is not None and is_class_list:
                 take_class_list(assignment, students)
                 students = [each for each in students if each.id in known]

@@ -16,7 +16,7 @@ from grader.course.hand_marking import Decider, refuse_if_decided
 from grader.course.ledger import recording, recording_for, score_last_change
 from grader.course.release import set_solutions
 from grader.course.sittings import set_version
-from grader.course.ties import Tying, copy_called
+from grader.course.ties import Tying, copy_called, seat_for_pages
 from grader.documents.results import Intake
 from grader.errors import GraderError, require_one_of
 from grader.store.records import Excuse, Extension, Issue, Override, Received, Ruling
@@ -92,6 +92,7 @@ def assign(folder: StrPath, item: str, student: str, *, by: Decider | None = Non
             entries = decisions.entries_called(assignment.received(), item)
             for entry in entries:
                 refuse_if_decided(assignment.store, by, Received, entry.number)
+            seat_for_pages(assignment, entries, student)
             assignment.store.put(decisions.decided(assignment, entries, student, decisions.BY_COMMAND))
 
 

@@ -71,7 +71,7 @@ def kept_file(folder: StrPath, name: str, student: str | None = None) -> Path | 
 def written_sheet(folder: StrPath, student: str) -> bytes | None:
     """As the last build wrote it, if that is still right."""
     with open_assignment(folder, "read") as assignment:
-        return assignment.folder.current(
+        return assignment.folder.intact(
             assignment.handout(student).file("sheets"), paper_inputs(assignment.layout, assignment.handout(student))
         )
 

@@ -15,10 +15,11 @@ from grader.course.scans import ScannedFile, ScannedPage, page_digest
 from grader.errors import GraderError
 from grader.exchange import limits
 from grader.exchange.submissions import Unusable
+from grader.exchange.writing import safe_name
 from grader.scan.model import Original, PageReading
 from grader.sheet_map import PageCode
 from grader.store.folder import keep, kept_name
-from grader.store.records import Issue, Printing, Written
+from grader.store.records import Issue, Printing
 from grader.workers import Workers
 
 if TYPE_CHECKING:
@@ -155,10 +156,8 @@ def _original(folder: Path, code: PageCode) -> Original | None:
         printing = store.get(Printing, code.sheet, code.printing)
         if printing is None:
             return None
-        for issue in store.where(Issue, "code", code.sheet):
-            handout = assignment.handout(issue.student)
-            written, path = store.get(Written, handout.file("sheets")), folder / handout.file("sheets")
-            content = path.read_bytes() if path.is_file() else b""
-            if written and written.content == hashlib.sha256(content).hexdigest():
+        # A copy that has been tied to a student was printed under its code.
+        for owner in (code.sheet, *(each.student for each in store.where(Issue, "code", code.sheet))):
+            if content := assignment.folder.intact(f"sheets/{safe_name(owner)}.pdf"):
                 return Original(printing.sheet_map, content)
         return Original(printing.sheet_map, None)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from grader.api.opening import StrPath, open_assignment
 from grader.api.piles import kept_page, read_pages
+from grader.course.answers import ELSEWHERE
 from grader.course.cases import cases
 from grader.course.entries import Entries
 from grader.course.ledger import record_effects, recording
@@ -40,6 +41,7 @@ class Reading:
     crop: str  # its name among the kept files
     state: State
     page: str  # the image of its whole page
+    elsewhere: tuple[str, ...]  # those of pages with stray writing, where the box is empty
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,17 @@ def readings(folder: StrPath) -> list[Reading]:
                 if mark.is_unconfirmed and mark.label in found and not is_decided:
                     label, crop, entry = mark.label, mark.files[0], pages[mark.label, mark.files[0]]
                     state = _STATES.get(mark.verdict, "pending")
+                    elsewhere = mark.files[1:]
                     reading = Reading(
-                        entry.number,
-                        entry.student,
-                        label,
-                        mark.submitted,
-                        entry.unconfirmed[label],
-                        crop,
-                        state,
-                        entry.files["page"][0],
+                        entry=entry.number,
+                        student=entry.student,
+                        label=label,
+                        text=mark.submitted,
+                        doubt=ELSEWHERE if elsewhere else entry.unconfirmed[label],
+                        crop=crop,
+                        state=state,
+                        page=entry.files["page"][0],
+                        elsewhere=elsewhere,
                     )
                     found[label].append(reading)
         return [reading for of_label in found.values() for reading in of_label]

@@ -12,6 +12,7 @@ from grader.sheet_map import MORE
 from grader.spec.model import Spec
 from grader.store.records import Received
 
+ELSEWHERE = "The box is empty, but there is writing elsewhere on the sheet."
 _EVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -57,10 +58,25 @@ def submissions_in_order(layout: Layout, case: Case) -> list[Sheet]:
                     is_scanned=entry.kind == "scan",
                     is_empty_box=entry.kind == "scan" and not text and _is_empty_box(layout, entry, label),
                 )
-                _enter(layout.spec, sheets, entry, label, answer, unread)
+                _enter(layout.spec, sheets, entry, label, _unless_elsewhere(case, entry, answer), unread)
     if any(each.unconfirmed for each in counted):
         _settle_by_typing(counted, sheets)
     return [sheets[each.number] for each in _in_order(counted)]
+
+
+def _unless_elsewhere(case: Case, entry: Received, answer: Answer) -> Answer:
+    """An empty box is no blank while there is stray writing on the sheet, which may be its answer."""
+    if not answer.is_empty_box or answer.doubt is None:
+        return answer
+    pages = [
+        each
+        for each in case.received
+        if each.has_stray_writing and each.state == "counted" and each.issue == entry.issue
+    ]
+    if not pages:
+        return answer
+    files = (*answer.files, *(name for each in pages for name in each.files["page"]))
+    return replace(answer, files=files, doubt=ELSEWHERE, is_empty_box=False)
 
 
 def _continued(case: Case, entry: Received, label: str) -> list[str]:

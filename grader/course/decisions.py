@@ -131,6 +131,12 @@ def _counted(assignment: Assignment, entry: Received, student: str | None, autho
             return replace(entry, student=student, issue=handout.issue)  # it still waits for its answers
         ignore = assignment.command("assign", f"S{entry.number}", "ignore")
         raise GraderError(f"No answers could be read from {entry.source}. Type them in, then run {ignore}")
+    printed = assignment.handout(entry.student).version if entry.page and entry.student else handout.version
+    if printed != handout.version:
+        change = assignment.command("sat", student, printed)
+        raise GraderError(
+            f"{entry.source} is of version {printed or 'none'}, and {student}'s is not. If they sat it: {change}"
+        )
     if student != entry.student:
         entry = replace(entry, student=student, issue=handout.issue, corrects=())
     return replace(entry, issue=min(entry.issue, handout.issue), state="counted", reason="", decided_by=author)

@@ -9,7 +9,7 @@ from itertools import count
 from grader.course import decisions
 from grader.course.assignment import Assignment
 from grader.course.cases import issue_of
-from grader.course.ties import Tying, copy_called
+from grader.course.ties import Tying, copy_called, seat_for_pages
 from grader.digests import digest
 from grader.documents.results import Intake, as_points
 from grader.errors import GraderError
@@ -192,6 +192,7 @@ class ReviewReturn:
             decisions.dismiss(assignment, cells.item, cells.assign_to, self._workers)
             return True
         entries = decisions.entries_called(list(self._received.values()), cells.item)
+        seat_for_pages(assignment, entries, cells.assign_to)
         outcomes = decisions.decided(assignment, entries, cells.assign_to, self._author)
         changed = []
         for old, new in zip(entries, outcomes, strict=True):

@@ -32,7 +32,7 @@ def has_answers_elsewhere(page: Received) -> bool:
 def doubt_about_paper(layout: Layout, entry: Received, work: Sequence[Received]) -> str:
     """Why a page that counts, or the remark that one is missing, needs a person.
 
-    A page without boxes matters only while some box is empty, whose answer might be on it.
+    A missing page without boxes matters only while some box is empty, whose answer might be on it.
     """
     counted = [each for each in work if each.state == "counted" and each.issue >= entry.issue]
     answered = {label for each in counted for label in each.answers.keys() - _empty_boxes(each)}
@@ -46,8 +46,6 @@ def doubt_about_paper(layout: Layout, entry: Received, work: Sequence[Received])
             is_some_box_empty if label.startswith(NO_BOXES) else label.removesuffix(MORE) in asked for label in awaited
         )
         return entry.reason if matters and any(each.issue == entry.issue for each in pages) else ""
-    if entry.has_stray_writing and is_some_box_empty and not entry.decided_by:
-        return "it has no boxes, but there is writing on it, and one of this student's boxes is empty"
     boxed = [each for each in counted if each.answers]
     is_spare = entry in boxed[:1] and all(is_empty_page(each) and not each.decided_by for each in boxed)
     return _NOTHING_WRITTEN if is_spare else ""

@@ -8,7 +8,7 @@ from grader.course.assignment import Assignment
 from grader.errors import GraderError
 from grader.exchange.matching import identifier_key, name_words
 from grader.people import Student
-from grader.store.records import Dropped, Enrolled, Issue, Received
+from grader.store.records import Dropped, Enrolled, Issue
 
 _ALIKE = 0.75  # two words that differ by a slip
 
@@ -39,11 +39,9 @@ def take_roster(assignment: Assignment, students: Sequence[Student], renamed: Co
         assignment.note(f"{len(absent)} student(s) not on this roster keep their sheets, and get no more mail: {ids}")
 
 
-def awaits_class_list(assignment: Assignment) -> bool:
-    """All its sheets are anonymous copies, and it has a class list or has been sat."""
+def has_only_copies(assignment: Assignment) -> bool:
     first_sheets = [each for each in assignment.store.all(Issue) if each.number == 1]
-    is_in_use = assignment.store.all(Enrolled) or assignment.store.highest(Received, "number")
-    return bool(is_in_use) and all(each.is_tied or each.student == each.code for each in first_sheets)
+    return bool(first_sheets) and all(each.is_tied or each.student == each.code for each in first_sheets)
 
 
 def take_class_list(assignment: Assignment, students: Sequence[Student]) -> None:
@@ -55,7 +53,8 @@ def take_class_list(assignment: Assignment, students: Sequence[Student]) -> None
             assignment.store.remove(each)
     assignment.store.put(Enrolled(*astuple(each)) for each in students)
     assignment.note(
-        f"The roster's {len(students):,} students get no sheets of their own. Grading suggests whose each copy is."
+        f"The roster's {len(students):,} students get no sheets, as this folder has anonymous copies. "
+        "Grading suggests whose each copy is. For sheets with names, build a new folder without --copies."
     )
 
 

@@ -73,7 +73,8 @@ class _Comparison:
                 earlier[problem.id] = same
                 self.changes.renamed[problem.id] = same.id
                 self._assignment.note(f"Problem '{same.id}' is now '{problem.id}', with its data and answers.")
-            if cause := self._why_redrawn(problem, earlier.get(problem.id)):
+            before = earlier.get(problem.id)
+            if cause := self._why_redrawn(problem, before) or (before and self._other_options(before, problem)):
                 self.changes.redrawn.add(problem.id)
                 faults.append(Fault(problem.place, f"problem '{problem.id}'", cause))
             if problem.id in earlier:
@@ -104,6 +105,22 @@ class _Comparison:
                 self.changes.surplus.update(pool.problems)
                 cause = f"students were issued more than {pool.count} of these, and would lose some"
                 yield Fault(Place(self._sources.main, 1), f"the pool of '{pool.problems[0]}'", cause)
+
+    def _other_options(self, old: Problem, new: Problem) -> str:
+        """Students answer a multiple by its letters, and a choice by its words."""
+        before = {each.id: each for each in old.questions}
+        for question in new.questions:
+            earlier = before.get(question.id, question)
+            places = {option: place for place, option in enumerate(question.choices)}
+            if earlier.letters and any(places.get(each, at) != at for at, each in enumerate(earlier.choices)):
+                return (
+                    f"the options of '{question.id}' have moved, so the letters on the issued sheets would mean others"
+                )
+            if gone := [each for each in earlier.choices if each not in places]:
+                self._assignment.note(
+                    f"{question.name} no longer has the option '{gone[0]}'. Answers in those words go to review."
+                )
+        return ""
 
     def _why_redrawn(self, problem: Problem, old: Problem | None) -> str:
         issued = self._issued.get(old.id if old else problem.id)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from grader.course.assignment import Assignment
+from grader.course.sittings import add_sitting
 from grader.documents.layout import Handout
 from grader.documents.results import ReviewItem
 from grader.errors import GraderError
@@ -19,6 +20,7 @@ from grader.store.records import Concern, Dismissal, Enrolled, Issue, IssuedVari
 NOBODY = "nobody"
 _LEAST_LIKENESS = 0.3  # the share of letter pairs that a written name or id has in common with the roster's
 _COMMON = 300  # a pair that so many students have tells nothing
+DOUBLED = "Further pages with its code are held, so two students may have used it. Place those first."
 ADVICE = "Under assign_to, write accept for the suggestion, or the student's id."
 
 
@@ -94,12 +96,14 @@ def tie_items(assignment: Assignment, received: Sequence[Received]) -> Iterator[
         if entry.state == "counted" and assignment.handouts[entry.student].student.is_anonymous:
             work[entry.student].append(entry)
     suggester = Suggester(assignment) if work else None
+    doubled = {each.student for each in received if each.page and each.state == "held"}
     dismissed = {each.item for each in assignment.store.all(Dismissal)}
     for copy, entries in work.items() if suggester and suggester.roster.students else ():
         assert suggester
         written = suggester.written_on(entries)
-        suggested = suggester.suggestion(written)
+        suggested = None if copy in doubled else suggester.suggestion(written)
         says = f"It says {str(written)!r}." if written.says_who else "No name or id could be read on it."
+        says += f" {DOUBLED}" if copy in doubled else ""
         reason = f"Whose is the copy {copy}? {says}" + (f" Suggested: {suggested.title}." if suggested else "")
         advice = ADVICE if suggested else "Under assign_to, write the student's id."
         if copy not in dismissed:
@@ -160,6 +164,17 @@ class Tying:
         for copy in store.all(TableCopy) if self._moved else ():
             store.put([replace(copy, rows={self._moved.get(key, key): cells for key, cells in copy.rows.items()})])
         self._assignment.forget()
+
+
+def seat_for_pages(assignment: Assignment, entries: Sequence[Received], decision: str) -> None:
+    """Work on a photocopy may belong to someone on the roster who has no sheet yet. They get one with its data."""
+    sheets = [sheet for each in entries for code in each.identity.codes if (sheet := copy_called(assignment, code))]
+    student = Directory(absentees(assignment)).called(decision) if sheets else None
+    if student:
+        added = add_sitting(assignment, assignment.handout(sheets[0].student))
+        tying = Tying(assignment)
+        tying.decide(assignment.store.all(Issue, added.code)[0], student.id)
+        tying.finish()
 
 
 def _refuse_if_taken(assignment: Assignment, theirs: Handout, sheet: Issue) -> None:

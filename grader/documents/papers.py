@@ -112,6 +112,7 @@ class ProblemWriter:
             unit=question.unit,
             choices=printed_options(question),
             lines=question.space,
+            letters=question.letters,
         )
 
     def solutions(

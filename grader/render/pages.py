@@ -42,6 +42,7 @@ class Asked:
     unit: str = ""
     choices: tuple[str, ...] = ()
     lines: int = 0  # room for working
+    letters: tuple[str, ...] = ()  # by which the options may be called
 
 
 @dataclass(frozen=True)

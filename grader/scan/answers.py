@@ -1,6 +1,6 @@
 """The answers on one straightened page: each box, its ticks and what is written around it."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,19 +9,21 @@ from grader.scan.ink import MM, Area, Pixels, blots, cut, grown, in_pixels, jpeg
 from grader.scan.model import BoxReading, Original
 from grader.scan.surroundings import BlankSheet, moved, page_area, writing_in
 from grader.scan.ticks import read_ticks
-from grader.scan.writing import EMPTY, LOOK_AROUND, read_box
+from grader.scan.writing import BESIDE, EMPTY, LOOK_AROUND, read_box
 from grader.sheet_map import MORE, Place
 
 _NEAR = 4 * MM  # above and below a question, writing may still be meant for it
 _OVERHANG = 3 * MM // 2  # writing this far out of another box belongs to that one
 _LONGEST_TICK = 9 * MM
+_BESIDE, _LOWEST_DIGIT = 35 * MM, 2 * MM
 _SHORT_CROP = 25 * MM
 _ASKEW = "The box was not found where it should be."
 
 
 class StraightPage:
-    def __init__(self, grey: Pixels, original: Original, places: Sequence[Place]) -> None:
-        self.grey, self.dark, self._places = grey, without_shadows(grey), places
+    def __init__(self, grey: Pixels, original: Original, number: int) -> None:
+        self.grey, self.dark, self._number = grey, without_shadows(grey), number
+        self._places = places = original.sheet_map.pages[number - 1]
         self._area = page_area(original.sheet_map.size)
         self._blank = BlankSheet(original.blank) if original.blank else None
         boxed = [each for each in places if each.kind != "manual"]
@@ -44,16 +46,37 @@ class StraightPage:
             reading = self._with_ticks(place, reading)
         elif reading == EMPTY and place.label != place.kind:
             reading = BoxReading("", self._doubt_about_empty(place))
+        elif not reading.doubt and place.label != place.kind and self._has_writing_beside(place):
+            reading = reading._replace(doubt=BESIDE)
         # Boxes look alike, so where one is lost, another may have been taken for its neighbour.
         if self.lost and not reading.doubt and (reading == EMPTY or not is_anchored):
             reading = reading._replace(doubt="The page could not be straightened well.")
         is_wide = place.ticks or (reading.doubt and (not reading.text or reading.doubt in LOOK_AROUND))
         return reading, self._crop(whole if is_wide else grown(box, 4 * MM, 9 * MM // 4))
 
-    def is_written_on(self, number: int) -> bool:
-        """For a page without boxes. Where there is nothing to compare with, it may be."""
-        printed = self._blank.print_on_page(number - 1, self._area) if self._blank else None
-        return printed is None or bool(writing_in(self.dark, self._area, printed, []))
+    @cached_property
+    def _outside_boxes(self) -> list[Area] | None:
+        """All writing on the page that is in no box. None where there is no sheet to compare with."""
+        printed = self._blank.print_on_page(self._number - 1, self._area) if self._blank else None
+        boxes = [grown(self._shifted(each, in_pixels(each.box)), _OVERHANG, _OVERHANG) for each in self._places]
+        return None if printed is None else writing_in(self.dark, self._area, printed, boxes)
+
+    def has_stray_writing(self) -> bool:
+        """Outside every question, as on a cover or at the page's foot. With nothing to compare with, there may be."""
+        questions = [grown(self._shifted(each, in_pixels(each.region)), _NEAR, _NEAR) for each in self._places]
+        writing = self._outside_boxes
+        return writing is None or any(
+            _is_tall(blot) and not any(_meets(blot, each) for each in questions) for blot in writing
+        )
+
+    def _has_writing_beside(self, place: Place) -> bool:
+        """It may be a correction. The question is compared by itself too, since a rewording may have moved it."""
+        beside = grown(self._shifted(place, in_pixels(place.box)), _BESIDE, 0)
+
+        def is_in(writing: list[Area] | None) -> bool:
+            return sum(_is_tall(blot) and _meets(blot, beside) for blot in writing or ()) > 1
+
+        return is_in(self._outside_boxes) and is_in(self._writing_near(place))
 
     def _shifted(self, place: Place, area: Area) -> Area:
         frame = self._frames.get(place.label)
@@ -108,3 +131,11 @@ class StraightPage:
 def _is_of(blot: Area, square: Area) -> bool:
     left, top, right, bottom = grown(square, _LONGEST_TICK // 2, _LONGEST_TICK // 2)
     return left <= blot[0] and top <= blot[1] and blot[2] <= right and blot[3] <= bottom
+
+
+def _is_tall(blot: Area) -> bool:
+    return blot[3] - blot[1] >= _LOWEST_DIGIT
+
+
+def _meets(one: Area, other: Area) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -41,5 +41,5 @@ class PageReading:
     number: int = 0  # within its sheet
     boxes: dict[str, BoxReading] = field(default_factory=dict)  # by label, with `name` and `id`
     images: dict[str, bytes] = field(default_factory=dict)  # JPEGs: `page`, and a crop for each place
-    has_stray_writing: bool = False  # it has no boxes, and is not known to be as it was printed
+    has_stray_writing: bool = False  # outside its questions, it is not known to be as it was printed
     others: dict[int, tuple[str, ...]] = field(default_factory=dict)  # the labels on its sheet's other pages

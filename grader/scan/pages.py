@@ -44,7 +44,7 @@ def _with_notes(page: PageReading, notes: Sequence[str]) -> PageReading:
     """A comment may hold any of the page's answers, or change one."""
     doubt = f"The PDF has notes on this page: {'; '.join(notes)[:_QUOTED]}"
     boxes = {label: box._replace(doubt=f"{box.doubt or ''} {doubt}".strip()) for label, box in page.boxes.items()}
-    return replace(page, boxes=boxes, has_stray_writing=not boxes)
+    return replace(page, boxes=boxes, has_stray_writing=True)
 
 
 def unplaced(image: Image.Image | Pixels, reason: str, *sheets: str) -> PageReading:
@@ -59,7 +59,7 @@ def _read_page(grey: Pixels, code: PageCode, corners: Corners, original: Origina
     places, corners = pages[code.page - 1], completed(grey, code, corners, size)
     page = None
     for to_image in transforms(corners, size) if len(corners) > 1 else ():
-        tried = StraightPage(straightened(grey, to_image, size), original, places)
+        tried = StraightPage(straightened(grey, to_image, size), original, code.page)
         page = tried if page is None or tried.lost < page.lost else page
         if not page.lost:
             break
@@ -74,7 +74,7 @@ def _read_page(grey: Pixels, code: PageCode, corners: Corners, original: Origina
         number=code.page,
         boxes={label: reading for label, (reading, _) in read.items()},
         images={"page": _kept(page.grey)} | {label: crop for label, (_, crop) in read.items()},
-        has_stray_writing=not places and page.is_written_on(code.page),
+        has_stray_writing=page.has_stray_writing(),
         others={
             number: tuple(place.label for place in each)
             for number, each in enumerate(pages, start=1)

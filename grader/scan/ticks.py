@@ -12,6 +12,7 @@ _SEARCH = 5 * MM // 2  # less than half the way to the next option
 _MARGIN = MM  # of clear paper around a square
 _INSET = 7  # pixels from a square's outer edge to where its frame no longer shows
 _LIKENESS = 0.3
+_FAINT = 0.05  # of the paper's brightness
 # Shares of a square's inside that are ink. One that is blacked out may have been taken back.
 _CLEAN, _TICKED, _BLACKED_OUT = 0.02, 0.1, 0.9
 
@@ -27,7 +28,8 @@ def read_ticks(dark: Pixels, squares: Sequence[Area]) -> tuple[list[int], bool]:
         touched, inked = (float(np.mean(within > each)) for each in (threshold, max(threshold, within.max() / 2)))
         if touched > _CLEAN:
             ticked.append(place)
-        is_unclear = _CLEAN < touched < _TICKED or inked > _BLACKED_OUT
+        is_faint = touched <= _CLEAN < float(np.mean(within > max(faintest, _FAINT)))
+        is_unclear = is_faint or _CLEAN < touched < _TICKED or inked > _BLACKED_OUT
         is_clear = is_clear and likeness > _LIKENESS and not is_unclear
     return ticked, is_clear
 

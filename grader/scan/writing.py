@@ -13,7 +13,12 @@ from grader.scan.strikes import is_faintly_struck, is_struck
 
 EMPTY = BoxReading("", "")
 # With these doubts, the answer may be outside the box.
-LOOK_AROUND = _STRUCK, _BEYOND = "It may be struck out.", "The writing goes beyond the box."
+_STRUCK, _BEYOND, BESIDE = (
+    "It may be struck out.",
+    "The writing goes beyond the box.",
+    "There is writing beside the box.",
+)
+LOOK_AROUND = _STRUCK, _BEYOND, BESIDE
 _SURE = 0.55  # the least chance of a reading that may be credited unseen
 _CRISP = 1.0  # how much the writing is sharpened, so that blur joins fewer digits
 _SPECK = 6  # pixels. A decimal point is larger

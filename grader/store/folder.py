@@ -103,10 +103,10 @@ class Folder:
             raise GraderError(f"{self.path / name} is not as it was written")
         return content
 
-    def current(self, name: str, inputs: str) -> bytes | None:
-        """The file, if it is as we wrote it from these inputs. No other file's record is read."""
+    def intact(self, name: str, inputs: str | None = None) -> bytes | None:
+        """The file, if it is as we wrote it, and from these inputs. No other file's record is read."""
         written, path = self.store.get(Written, name), self.path / name
-        content = path.read_bytes() if written and written.inputs == inputs and path.is_file() else b""
+        content = path.read_bytes() if written and inputs in (None, written.inputs) and path.is_file() else b""
         return content if written and hashlib.sha256(content).hexdigest() == written.content else None
 
     def write(self, name: str, content: bytes | Callable[[Path], None], inputs: str = "") -> None:

@@ -151,7 +151,7 @@ class Received:
     # By label, the answers that only a machine has read: why it is in doubt, or an empty text where it is confident.
     unconfirmed: dict[str, str] = field(default_factory=dict)
     page: int = 0  # a scan's number within its sheet, once it is placed
-    has_stray_writing: bool = False  # it is a page without boxes, and yet written on
+    has_stray_writing: bool = False  # it is a page with writing outside its questions
     awaits: tuple[str, ...] = ()  # in a remark that a page is missing, the labels on that page
 
     @property

@@ -100,7 +100,7 @@ def review() -> ResponseReturnValue:
             copies=copies,
             unread=unread,
             questions=questions,
-            students=desk.students(),
+            students=desk.roster() or desk.students(),
             page_size=_HELD_A_PAGE,
         )
 

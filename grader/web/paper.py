@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from grader.api import decisions, scanning
 from grader.api.scanning import Reading
 from grader.course.hand_marking import ConflictError
+from grader.course.ties import DOUBLED
 from grader.errors import GraderError
 from grader.web import forms
 from grader.web.site import site
@@ -67,7 +68,9 @@ def copies() -> ResponseReturnValue:
 
     def page(problem: GraderError | None = None) -> ResponseReturnValue:
         items = [each.item for each in site().desk.review() if each.item.kind == "copy"]
-        return show("copies.html", problem, items=items, students=site().desk.roster(), page_size=_SCREENFUL)
+        return show(
+            "copies.html", problem, items=items, doubled=DOUBLED, students=site().desk.roster(), page_size=_SCREENFUL
+        )
 
     def tie() -> str:
         typed = {code: forms.field(f"student-{code}") for code in request.form.getlist("copy")}

@@ -75,7 +75,7 @@ def test_without_the_sheet_to_compare_with_no_box_is_taken_as_empty(pile):
 @pytest.mark.parametrize("imaged", [scanned, photographed])
 def test_ticks_are_read_as_their_options(pile, imaged):
     read = boxes(pile, Sheet(pile.out, "s1").tick("2b", 1).tick("2c", 0, 2).pages[1], imaged)
-    assert (read["2b"], read["2c"]) == (("Positive", ""), ("(A) Over 1; (C) Under 30", ""))
+    assert (read["2b"], read["2c"]) == (("Positive", ""), ("A; C", ""))
 
 
 def test_two_ticks_for_one_choice_and_a_blacked_out_square_are_in_doubt(pile):

@@ -79,10 +79,23 @@ def test_a_page_without_boxes_matters_while_a_box_is_empty(tmp_path):
     pile.build(LINE, cover=True)
     full, partly = (Sheet(pile.out, each).fill({"1a": "1", "1b": "2"}).pages for each in ("s1", "s2"))
     pen.write(full[0], (400, 1600, 900, 1670), "1.25", random.Random(1))
-    items = held(pile.grade(pile.scan(*full, partly[1])))
-    assert ["there is writing on it" in items[0].reason, "page 1 is missing" in items[1].reason] == [True, True]
+    (item,) = held(pile.grade(pile.scan(*full, partly[1])))
+    assert ["writing elsewhere" in pile.marks("s1")["1c"].review, "page 1 is missing" in item.reason] == [True, True]
     grader.submit(pile.out, "s1", {"1c": "1.25"})
     assert held(pile.grade(pile.scan(partly[0]))) == []
+    assert pile.marks("s1")["1c"].review == ""
+
+
+def test_the_pages_of_a_photocopy_can_be_given_to_a_second_student(exam):
+    grader.build(exam.home / "spec.yaml", exam.out, roster=write_roster(exam.home), pdf=False)
+    copy = next(iter(key_answers(exam.out)))
+    pages = [page for text in ("5", "6") for page in Sheet(exam.out, copy).fill({"id": text, "1a": text}).pages]
+    grades = exam.grade(exam.scan(*pages))
+    assert "two students may have used it" in next(each.reason for each in grades.review if each.kind == "copy")
+    for item in held(grades):
+        grader.assign(exam.out, item.item, "s2")
+    grader.assign(exam.out, copy, "s1")
+    assert [exam.marks(each)["1a"].submitted for each in ("s1", "s2")] == ["5", "6"]
 
 
 def test_a_themes_narrow_margins_leave_room_for_the_codes(tmp_path):

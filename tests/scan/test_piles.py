@@ -162,7 +162,7 @@ def test_a_page_printed_before_a_rewording_is_read_by_its_own_map(pile):
     page = pile.sheet("s1", b="").pages[0]
     pile.build(LINE.replace("'{{ table", "'New words that move the boxes. " + "More. " * 90 + "{{ table"), KINDS)
     pile.grade(pile.scan(page))
-    assert pile.verdicts("s1")[:3] == ["correct", "blank", "correct"]
+    assert pile.verdicts("s1")[:3] == ["correct", "pending", "correct"]
 
 
 def test_an_lms_zip_gives_lateness_and_holds_a_classmates_sheet(pile):
@@ -232,3 +232,41 @@ def test_an_endless_page_is_given_up_and_the_next_is_read(pile, monkeypatch):
     grades = pile.grade(pile.home / "slow.pdf", workers=2)
     assert "over the limit of 2 seconds" in held(grades)[0].reason
     assert pile.verdicts("s1")[:3] == RIGHT
+
+
+def test_an_answer_written_away_from_its_empty_box_waits_for_a_person(pile):
+    sheet = pile.sheet("s1", a="")
+    pen.write(sheet.pages[0], (800, 190, 1200, 260), pile.key("s1")["1a"], sheet.chance)
+    pile.grade(pile.scan(*sheet.pages, *pile.sheet("s2", a="").pages))
+    assert [pile.marks(each)["1a"].verdict for each in ("s1", "s2")] == ["pending", "blank"]
+    assert len(pile.marks("s1")["1a"].files) == 2
+
+
+def test_a_correction_beside_a_right_answer_and_a_faint_tick_wait_for_a_person(pile):
+    sheet = pile.sheet("s1").write("1b", "25.1", across=-30)
+    page, place = sheet.find("2b")
+    left, top, right, bottom = (POINT * each for each in place.ticks[1])
+    ImageDraw.Draw(page).line([(left + 8, top + 12), (left + 14, bottom - 8), (right - 6, top + 6)], fill=215, width=2)
+    pile.grade(pile.scan(*sheet.pages))
+    assert [pile.marks("s1")[label].verdict for label in ("1a", "1b", "2b")] == ["correct", "pending", "pending"]
+
+
+@pytest.mark.parametrize("typed", ["", "5"])
+def test_ink_that_is_drawn_into_a_fillable_page_is_not_lost(pile, typed):
+    with pikepdf.open(pile.out / "sheets" / "s1.pdf") as sheet:
+        sheet.Root.AcroForm.Fields[2].V = typed
+        left, bottom = map(float, sheet.Root.AcroForm.Fields[0].Rect.as_list()[:2])
+        sheet.pages[0].contents_add(
+            f"q {left + 9} {bottom + 18} m {left + 19} {bottom + 18} l {left + 12} {bottom + 5} l S Q".encode()
+        )
+        sheet.save(pile.home / "inked.pdf")
+    grades = pile.grade(pile.home / "inked.pdf")
+    assert any("writing on the page" in each.reason for each in held(grades)) if typed else pile.marks("s1")["1a"].files
+
+
+def test_options_cannot_change_their_letters_after_printing(pile):
+    pile.grade(pile.scan(*pile.sheet("s1").tick("2c", 0, 2).pages))
+    with pytest.raises(grader.SpecError, match="have moved"):
+        pile.build(LINE, KINDS.replace("Over 1: k > 1, Over 20: k > 20", "Over 20: k > 20, Over 1: k > 1"))
+    pile.build(LINE, KINDS.replace("Over 1:", "Above one:"))
+    assert pile.marks("s1")["2c"].verdict == "correct"

@@ -20,6 +20,7 @@ from grader.people import SHEET_CODE
 _NOT_WRITING = ("/Widget", "/Link", "/Popup")
 _EMPHASIS = ("/Highlight", "/Underline", "/Squiggly")
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+_OUR_FONTS = ("Grader-", "STIXTwo")
 _FIELD_DEPTH = 8
 _NAME_FIELDS = ("name", "student_id")
 _REMEDY = "Enter the answers by hand, or ask for the sheet to be filled in and saved again"
@@ -85,16 +86,38 @@ def _is_writing(note: pikepdf.Object) -> bool:
 
 
 def _has_added_print(content: bytes, codes: tuple[str, ...], options: ReadOptions) -> bool:
-    """Some programs put typed text and pictures into the page itself. The text comes in a font that the sheet lacks."""
-    fonts, pictures = _print_in(content)
-    foreign = {font for font in fonts if not font.startswith("Grader-")}
-    if not foreign and not pictures:
+    """Some programs put typed text, pictures and ink into the page itself.
+
+    The text comes in a font that the sheet lacks, and the ink as more slanted lines than it has.
+    """
+    (fonts, pictures), strokes = _print_in(content), _slanted_lines(content)
+    foreign = {font for font in fonts if not font.startswith(_OUR_FONTS)}
+    if not (foreign or pictures or strokes):
         return False
     issued = next(filter(None, map(options.issued_sheet, codes)), None)
     if issued is None:
         return bool(foreign) and len(fonts) > 1
-    issued_fonts, issued_pictures = _print_in(issued)
-    return bool(foreign - issued_fonts) or pictures > issued_pictures
+    issued_fonts, issued_pictures = _print_in(issued) if foreign or pictures else (fonts, 0)
+    return bool(foreign - issued_fonts) or pictures > issued_pictures or strokes > _slanted_lines(issued)
+
+
+def _slanted_lines(content: bytes) -> int:
+    """With curves. Level and upright lines are left out, since programs respell a rectangle as four of them."""
+    count, last, seen = 0, (0.0, 0.0), set[tuple[int, int]]()
+    with pikepdf.open(io.BytesIO(content)) as pdf:
+        drawings: list[pikepdf.Object] = [page.obj for page in pdf.pages]
+        for drawing in drawings:
+            resources = drawing.get("/Resources", pikepdf.Dictionary()).get("/XObject", pikepdf.Dictionary())
+            forms = [
+                each for _, each in resources.items() if each.get("/Subtype") == "/Form" and each.objgen not in seen
+            ]
+            seen.update(each.objgen for each in forms)
+            drawings += forms
+            for step in pikepdf.parse_content_stream(drawing, "m l c v y"):
+                point, name = (float(step.operands[-2]), float(step.operands[-1])), str(step.operator)
+                count += name in "cvy" or (name == "l" and point[0] != last[0] and point[1] != last[1])
+                last = point
+    return count
 
 
 def _print_in(content: bytes) -> tuple[set[str], int]:

@@ -175,7 +175,9 @@ class Composer:
             if not count:
                 choices = asked.choices if asked.kind == "choice" else ()
                 tags += (Field(asked.label, self._describe(asked), box, choices, asked.kind == "manual"),)
-            place = Place(asked.label + MORE * count, asked.kind, box, strip.areas["strip"], ticks, asked.choices)
+            place = Place(
+                asked.label + MORE * count, asked.kind, box, strip.areas["strip"], ticks, asked.letters or asked.choices
+            )
             strips[number] = strip._replace(tags=tags, places=(place,))
         return strips
 
