@@ -104,14 +104,15 @@ def whole_sheets(students):
                 name = f"IMG-{chance.random():.9f}.{'tif' if image.mode == '1' else 'jpg'}"
                 owners[f"{pile}/{name}"] = student
                 saved([image], pile / name, **({"compression": "group4"} if image.mode == "1" else {"quality": 75}))
-        grader.grade(folder, pile, pdf=False)
+        results = grader.grade(folder, pile, pdf=False).students
+        verdicts = {(each.student.id, mark.label): mark.verdict for each in results for mark in each.marks}
         with open_assignment(folder, "read") as assignment:
             pages = [each for each in assignment.received() if each.page and each.state == "counted"]
         pairs, blanks = [], Counter()
         for page in pages:
             for label, text in page.answers.items():
                 is_written, is_sure = (page.student, label) in written, not page.unconfirmed[label]
-                blanks[is_written, is_sure and not text] += 1
+                blanks[is_written, verdicts[page.student, label] == "blank"] += 1
                 pairs += [(written[page.student, label], text if is_sure else None)] if is_written else []
         misplaced = sum(owners[each.source] != each.student for each in pages)
         empty = f"{blanks[False, True]} of {blanks[False, True] + blanks[False, False]}"

@@ -60,28 +60,37 @@ def writing_in(dark: Pixels, window: Area, printed: Pixels, taken: list[Area]) -
     """The blots in a window of the page that are neither print nor in a `taken` area."""
     seen = cut(dark, window)
     smooth, faintest = smoothed(seen)
-    is_ink = (smooth > max(faintest, _FAINTEST)) & (cv2.dilate(_fitted(printed, seen), square(_HALO)) < 25)
+    is_ink = smooth > max(faintest, _FAINTEST)
     # The halo of print that lies just outside reaches in.
     is_ink = np.pad(is_ink[_HALO // 2 : -(_HALO // 2), _HALO // 2 : -(_HALO // 2)], _HALO // 2)
     for area in taken:
         left, top, right, bottom = (max(0, each) for each in moved(area, -window[0], -window[1]))
         is_ink[top:bottom, left:right] = False
-    return [moved(area, window[0], window[1]) for area in blots(is_ink, _SMALLEST)[1].values()]
+    is_ink &= _is_clear_of(printed)[_SEARCH:-_SEARCH, _SEARCH:-_SEARCH]
+    if is_ink.any():
+        is_ink &= _is_clear_of(_fitted(printed, seen, is_ink))
+    found = blots(is_ink, _SMALLEST)[1].values() if is_ink.any() else ()
+    return [moved(area, window[0], window[1]) for area in found]
 
 
-def _fitted(printed: Pixels, seen: Pixels) -> Pixels:
-    """The print, moved tile by tile to where the scan has it."""
+def _is_clear_of(printed: Pixels) -> Pixels:
+    return cv2.dilate(printed, square(_HALO)) < 25
+
+
+def _fitted(printed: Pixels, seen: Pixels, is_unexplained: Pixels) -> Pixels:
+    """The print, moved tile by tile to where the scan has it. That is slow, so only tiles in doubt are."""
     fitted = np.zeros_like(seen)
-    soft = cv2.GaussianBlur(printed, (0, 0), 1.2)
     for top in range(0, len(seen), _TILE):
         for left in range(0, seen.shape[1], _TILE):
             # The last tiles overlap their neighbours, so that each is large enough to match.
             y, x = max(0, min(top, len(seen) - _TILE)), max(0, min(left, seen.shape[1] - _TILE))
             tile = seen[y : y + _TILE, x : x + _TILE]
-            around = np.s_[y : y + len(tile) + 2 * _SEARCH, x : x + tile.shape[1] + 2 * _SEARCH]
-            if printed[around].any():
-                *_, (across, down) = cv2.minMaxLoc(cv2.matchTemplate(soft[around], tile, cv2.TM_CCOEFF))
-                fitted[y : y + _TILE, x : x + _TILE] |= printed[around][down:, across:][: len(tile), : tile.shape[1]]
+            around = printed[y : y + len(tile) + 2 * _SEARCH, x : x + tile.shape[1] + 2 * _SEARCH]
+            near = is_unexplained[max(0, y - _HALO) : y + _TILE + _HALO, max(0, x - _HALO) : x + _TILE + _HALO]
+            if near.any() and around.any():
+                scores = cv2.matchTemplate(cv2.GaussianBlur(around, (0, 0), 1.2), tile, cv2.TM_CCOEFF)
+                *_, (across, down) = cv2.minMaxLoc(scores)
+                fitted[y : y + _TILE, x : x + _TILE] |= around[down:, across:][: len(tile), : tile.shape[1]]
     return fitted
 
 
