@@ -1,6 +1,6 @@
 """A class hands in the baseline through `grader serve` on this computer, 50 at a time. Then the server is killed.
 
-    .venv/bin/python benchmark/serving.py [STUDENTS]
+    python3 tools/dev.py serving [STUDENTS]
 
 Requests are bounded by the class's size, and each by a time-out. It needs Linux, and pdflatex for the ratios.
 """

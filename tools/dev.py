@@ -1,4 +1,4 @@
-"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint`, `benchmark` or `scans`.
+"""From a fresh clone: `python3 tools/dev.py demo`, `test`, `lint`, `benchmark`, `serving` or `scans`.
 
 Each installs what it needs in .venv, at the versions in requirements.lock. `lock` writes that file anew, and `floors`
 runs the demo on the oldest versions that pyproject.toml allows.
@@ -28,6 +28,7 @@ TASKS = {
         [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy", "--strict", "grader"]],
     ),
     "benchmark": (".", [["benchmark/run.py"]]),
+    "serving": (".", [["benchmark/serving.py"]]),
     "scans": (".[scan]", [["benchmark/scans.py"]]),
     "lock": (".[dev]", [[*UV, "pip", "compile", "pyproject.toml", *LOCKING, "--output-file", LOCK]]),
     "floors": (".[dev]", [["tools/floors.py"]]),

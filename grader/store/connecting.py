@@ -10,6 +10,7 @@ from typing import Literal
 
 from grader.errors import GraderError
 from grader.files import replacing
+from grader.store.connections import connected
 from grader.store.database import Store, UnreadableRecordError
 from grader.store.migration import from_format_1, from_format_2
 from grader.store.records import Change, Memo
@@ -44,7 +45,7 @@ def open_store(folder: Path, mode: Mode, may_create: bool = False) -> Iterator[S
     path = folder / DATABASE
     try:
         with ExitStack() as stack:
-            connection = stack.enter_context(closing(sqlite3.connect(path, timeout=60)))
+            connection = stack.enter_context(connected(path))
             # Until it commits, a writer then keeps no reader waiting.
             connection.execute("PRAGMA cache_spill = OFF")
             version = _version(connection, path, may_create)

@@ -18,6 +18,8 @@ from grader.api.links import prepare_serving
 from grader.api.opening import StrPath
 from grader.course.links import staff_link
 from grader.errors import GraderError
+from grader.store.connecting import DATABASE
+from grader.store.connections import reusing_connections
 from grader.web.app import MAX_REQUEST_BYTES, create_app
 from grader.web.site import Site
 
@@ -94,7 +96,7 @@ class Server:
         """Until Ctrl+C, or until the process is told to end."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         threading.Thread(target=self._keep_backing_up, daemon=True).start()
-        with suppress(KeyboardInterrupt):
+        with reusing_connections(self._folder / DATABASE), suppress(KeyboardInterrupt):
             self._server.run()
 
     def _keep_backing_up(self) -> None:

@@ -162,7 +162,7 @@ def test_a_page_printed_before_a_rewording_is_read_by_its_own_map(pile):
     page = pile.sheet("s1", b="").pages[0]
     pile.build(LINE.replace("'{{ table", "'New words that move the boxes. " + "More. " * 90 + "{{ table"), KINDS)
     pile.grade(pile.scan(page))
-    assert pile.verdicts("s1")[:3] == ["correct", "pending", "correct"]
+    assert pile.verdicts("s1")[:3] == ["correct", "blank", "correct"]
 
 
 def test_an_lms_zip_gives_lateness_and_holds_a_classmates_sheet(pile):

@@ -16,6 +16,7 @@ import pytest
 import grader
 from grader.api.opening import open_assignment
 from grader.render.web import mathml
+from grader.store.connections import reusing_connections
 from tests.browser import chromium, new_page  # noqa: F401
 from tests.support import ROOT, run
 from tests.web.conftest import Class, running
@@ -173,3 +174,13 @@ def _wait_for(port, certificate):
             return HTTPSConnection("localhost", port, context=ssl.create_default_context(cafile=certificate)).connect()
         time.sleep(0.1)
     return pytest.fail("nginx did not start")
+
+
+def test_a_backup_that_is_restored_while_it_runs_is_the_one_written_to(serve):
+    served = serve()
+    store, backup = served.out / "assignment.db", served.out / "backups" / "assignment.db"
+    with reusing_connections(store):
+        student = served.student("s1").hand_in({"1a": "1"})
+        shutil.copy(backup, served.home / "copy.db").replace(store)
+        student.hand_in({"1b": "2"})
+    assert [served.marks("s1")[label].submitted for label in ("1a", "1b")] == ["", "2"]
