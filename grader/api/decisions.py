@@ -15,7 +15,7 @@ from grader.course import decisions
 from grader.course.hand_marking import Decider, refuse_if_decided
 from grader.course.ledger import recording, recording_for, score_last_change
 from grader.course.release import set_solutions
-from grader.course.sittings import set_version
+from grader.course.sittings import set_version, versions_held
 from grader.course.ties import Tying, copy_called, seat_for_pages
 from grader.documents.results import Intake
 from grader.errors import GraderError, require_one_of
@@ -128,7 +128,7 @@ def sat(folder: StrPath, student: str, version: str, *, by: Decider | None = Non
     with deciding(folder, f"sat {student} {version}", by, student) as assignment:
         found = assignment.find(student).id
         refuse_if_decided(assignment.store, by, Issue, found)
-        set_version(assignment, found, version.strip().upper())
+        set_version(assignment, found, version.strip().upper(), versions_held(assignment))
 
 
 def tie_copies(folder: StrPath, students: Mapping[str, str], by: Decider) -> dict[str, str]:

@@ -11,7 +11,7 @@ from grader.course.cells import filled, respelled
 from grader.course.entries import Entries
 from grader.course.keys import Keys, fitting
 from grader.course.release import OWN_SOLUTIONS, is_released
-from grader.course.sittings import further_code, seat, set_version
+from grader.course.sittings import further_code, seat, set_version, versions_held
 from grader.course.surprises import Harm, harm_of
 from grader.documents.layout import number_in
 from grader.exchange.identity import Identity
@@ -68,17 +68,13 @@ class SubmissionMatcher:
 
     def take_versions(self, rows: Sequence[Received], is_vouched: bool) -> None:
         """The instructor's table says which version a student sat. Anything else can only before they have answers."""
-        dealt = (
-            {each.version for each in self._assignment.handouts.values()} - {""}
-            if self._layout.spec.versions
-            else set()
-        )
+        dealt = versions_held(self._assignment) if self._layout.spec.versions else {}
         for row in rows:
             letter, match = row.identity.version_letter, self.match(row.identity)
             if letter in dealt and isinstance(match, Match) and not match.code and any(row.answers.values()):
                 is_trusted = (is_vouched and row.kind == "table") or not self._entries.counted(match.student_id)
                 if is_trusted and self._assignment.handout(match.student_id).version not in ("", letter):
-                    set_version(self._assignment, match.student_id, letter)
+                    set_version(self._assignment, match.student_id, letter, dealt)
                     self.keys.forget(match.student_id)
 
     def next_batch(self) -> None:

@@ -1,8 +1,9 @@
 """Who sat which paper. A copy that was photocopied has several students, and a row may name the version."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import cached_property, lru_cache
+from itertools import count, takewhile
 
 from grader.course.assignment import Assignment
 from grader.course.entries import Entries
@@ -19,14 +20,19 @@ def further_code(code: str, place: int) -> str:
     return sheet_code(code, "sitting", str(place))
 
 
-def set_version(assignment: Assignment, student: str, letter: str) -> None:
+def versions_held(assignment: Assignment) -> dict[str, Handout]:
+    """A sheet of each version, by its letter."""
+    return {each.version: each for each in assignment.handouts.values() if each.version}
+
+
+def set_version(assignment: Assignment, student: str, letter: str, versions: Mapping[str, Handout]) -> None:
     """The student sat that version, whichever they were dealt. All their answers are marked on it."""
     store, held = assignment.store, assignment.handout(student)
     if letter == held.version:
         return
-    model = next((each for each in assignment.handouts.values() if each.version == letter), None)
+    model = versions.get(letter)
     if model is None:
-        letters = ", ".join(sorted({each.version for each in assignment.handouts.values()} - {""}))
+        letters = ", ".join(sorted(versions))
         raise GraderError(f"No sheet has the version '{letter}'." + (f" There are {letters}." if letters else ""))
     for problem in held.variants.keys() - model.variants.keys():
         store.delete(IssuedVariant, student, problem)
@@ -39,10 +45,14 @@ def set_version(assignment: Assignment, student: str, letter: str) -> None:
     assignment.handouts[student] = replace(held, variants=variants, version=letter)
 
 
-def add_sitting(assignment: Assignment, handout: Handout) -> Handout:
+def add_sitting(assignment: Assignment, handout: Handout, first_place: int = 1) -> Handout:
     """A new anonymous copy with this one's data. The caller makes the assignment forget its students."""
     store = assignment.store
-    code = next(each for place in count(1) if not store.where(Issue, "code", each := further_code(handout.code, place)))
+    code = next(
+        each
+        for place in count(first_place)
+        if not store.where(Issue, "code", each := further_code(handout.code, place))
+    )
     variants = {key: replace(each, student=code, issue=1) for key, each in handout.variants.items()}
     (sheet,) = store.all(Issue, handout.student.id, handout.issue)
     store.put([Student(code)])
@@ -60,6 +70,7 @@ class Seating:
         handouts = assignment.handouts.values()
         self._copies = {each.code: each for each in handouts if each.student.is_anonymous or each.code in tied}
         self._sitters: dict[str, list[Identity]] = {}
+        self._chains: dict[str, list[str]] = {}
         self.has_added = False
 
     def seated(self, identity: Identity) -> Identity:
@@ -70,34 +81,42 @@ class Seating:
         if not (person.ids or person.emails or person.name) or len(codes) > 1:
             return identity
         if codes:
-            origin, may_take = self._copies.get(codes.pop()), True
+            papers = [self._copies[code] for code in codes if code in self._copies]
         elif identity.version and not isinstance(self._directory.match(identity), Match):
-            origin, may_take = self._first_of(identity.version_letter)
+            papers = [each for each in self._originals if each.version == identity.version_letter]
         else:
             return identity
-        return replace(person, codes=(self._own_copy(origin, person, may_take),)) if origin else identity
+        return replace(person, codes=(self._own_copy(papers, person),)) if papers else identity
 
-    def _first_of(self, letter: str) -> tuple[Handout | None, bool]:
-        """The first copy of a version, and whether it is the only one. Otherwise someone may hold that very paper."""
-        alike = [each for each in self._copies.values() if each.version == letter]
-        further = {further_code(alike[0].code, place) for place in range(1, len(alike))}
-        return next(iter(sorted(alike, key=lambda each: each.code in further)), None), all(
-            each.code in further for each in alike[1:]
-        )
+    @cached_property
+    def _originals(self) -> list[Handout]:
+        """The copies that were printed."""
+        further = {code for each in self._copies for code in self._sat_as(each)[1:]}
+        return [each for code, each in self._copies.items() if code not in further]
 
-    def _own_copy(self, origin: Handout, person: Identity, may_take: bool) -> str:
-        codes = [origin.code]
-        while (code := further_code(origin.code, len(codes))) in self._copies:
-            codes.append(code)
+    def _sat_as(self, code: str) -> list[str]:
+        """A copy's code, and those of the further students who sat it."""
+        if code not in self._chains:
+            further = takewhile(self._copies.__contains__, (further_code(code, place) for place in count(1)))
+            self._chains[code] = [code, *further]
+        return self._chains[code]
+
+    def _own_copy(self, papers: Sequence[Handout], person: Identity) -> str:
+        """The person sat one of these papers. Of several, they get none, since someone else may hold it."""
+        codes, first = [code for each in papers for code in self._sat_as(each.code)], papers[0]
         found = next((code for code in codes if any(_is_same(person, each) for each in self._sitters_of(code))), None)
-        is_free = not any(_can_be_told_apart(person, each) for each in self._sitters_of(origin.code))
-        if found is None and is_free and may_take and (len(codes) == 1 or not self._sitters_of(origin.code)):
-            found = origin.code
-        elif found is None:
-            added = add_sitting(self._assignment, origin)
-            found, self._copies[added.code], self.has_added = added.code, added, True
+        if found is None:
+            sitters = self._sitters_of(first.code)
+            may_be_theirs = len(codes) == 1 and not any(_can_be_told_apart(person, each) for each in sitters)
+            found = first.code if len(papers) == 1 and (may_be_theirs or not sitters) else self._added(first)
         self._sitters_of(found).append(person)
         return found
+
+    def _added(self, paper: Handout) -> str:
+        added = add_sitting(self._assignment, paper, len(self._sat_as(paper.code)))
+        self._copies[added.code], self.has_added = added, True
+        self._sat_as(paper.code).append(added.code)
+        return added.code
 
     def _sitters_of(self, code: str) -> list[Identity]:
         """What a machine read in a name box is too doubtful to tell people apart by."""
@@ -118,14 +137,20 @@ class Seating:
         return self._sitters[code]
 
 
+@lru_cache(maxsize=8192)
 def _accounts(person: Identity) -> set[str]:
     return {identifier_key(text).lstrip("0") for text in (*person.ids, *person.emails)} - {""}
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name_words(name))
 
 
 def _is_same(one: Identity, other: Identity) -> bool:
     if _accounts(one) & _accounts(other):
         return True
-    fewer, more = sorted((set(name_words(one.name)), set(name_words(other.name))), key=len)
+    fewer, more = sorted((_words(one.name), _words(other.name)), key=len)
     return bool(fewer) and fewer <= more and not (one.ids and other.ids)
 
 

@@ -144,6 +144,7 @@ TABLES = {
 DEFINITIONS = [
     *(table.definition for table in TABLES.values()),
     "CREATE INDEX submissions_by_student ON submissions (student)",
+    "CREATE INDEX issues_by_code ON issues (code)",
     "CREATE INDEX links_by_token ON links (token)",
     "CREATE INDEX undos ON changes (undoes) WHERE undoes IS NOT NULL",
     "CREATE INDEX effects_by_student ON effects (student)",

@@ -189,3 +189,33 @@ def test_a_pool_gives_each_student_some_problems_for_good(course):
 )
 def test_a_faulty_pool_is_refused(course, options, cause):
     assert cause in run("check", pool_spec(course, **options), status=1)
+
+
+def test_two_students_who_swapped_versions(course):
+    course.build(students=2, versions=2)
+    key = course.key
+    rows = [{"student_id": "s1", "version": "B", **key["s2"]}, {"student_id": "s2", "version": "A", **key["s1"]}]
+    run("grade", course.out, table(course, rows), "--no-pdf")
+    assert list(scores(course).values()) == ["3", "3"]
+
+
+def test_a_table_of_photocopies_is_known_again_while_only_some_are_tied(course):
+    roster = write_csv(course.home / "roster.csv", [["id", "name"], *PEOPLE])
+    run(
+        "build",
+        write_spec(course.home, LINE, versions=1),
+        "--copies",
+        1,
+        "--roster",
+        roster,
+        "--out",
+        course.out,
+        "--no-pdf",
+    )
+    ((code, key),) = course.key.items()
+    rows = [{"name": name, "version": "A", **key} for _, name in PEOPLE]
+    run("grade", course.out, table(course, rows), "--no-pdf")
+    run("assign", course.out, code, "accept")
+    rows[3]["p.xbar"] = "0"
+    run("grade", course.out, table(course, rows), "--no-pdf")
+    assert (list(scores(course).values()), len(grades(course.out))) == (["3", "3", "2", "3"], 4)
