@@ -171,11 +171,7 @@ class Desk:
                 for each in assignment.store.all(Extension)
                 if each.due > moment and each.student in results
             ]
-            newer = [
-                each.student
-                for each in assignment.handouts.values()
-                if each.issue > 1 and not is_released(assignment, each)
-            ]
+            newer = [each.student for each in assignment.handouts.values() if not is_released(assignment, each)]
             return ReleaseOutlook(
                 is_early=deadline is not None and moment < deadline.time,
                 statuses=Counter(each.status for each in results.values()),

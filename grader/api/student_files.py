@@ -12,7 +12,7 @@ from grader.api.taking_in import take_edits
 from grader.commands import command
 from grader.course.assignment import now
 from grader.course.issuing import SPEC_PATH
-from grader.course.release import given_solutions, note_own_solutions
+from grader.course.release import given_solutions, note_own_solutions, still_answering
 from grader.course.results import class_results
 from grader.digests import digest
 from grader.documents.papers import data_file
@@ -80,10 +80,13 @@ def student_files(
     with Workers() as workers:
         results = [each for each in class_results(assignment, workers) if each.student.id not in dropped]
     solved = given_solutions(assignment)
+    answering = still_answering(assignment) if layout.spec.holds_feedback else set()
     for result in results:
         handout, with_solutions = assignment.handouts[result.student.id], result.student.id in solved
         if result.score is None or (result.status == "incomplete" and not include_incomplete):
             left_out.append(f"{result.student.title}: {result.status}")
+        elif result.student.id in answering:
+            left_out.append(f"{result.student.title}: can still answer, and the spec holds feedback")
         elif folder.is_current(handout.file(FEEDBACK), feedback_inputs(layout, handout, result, with_solutions)):
             version = digest(handout.code, [(m.submitted, m.points, m.note) for m in result.marks], with_solutions)
             found.append(StudentFiles(result.student, [handout.file(FEEDBACK)], version, has_solutions=with_solutions))

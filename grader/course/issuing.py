@@ -8,6 +8,7 @@ from functools import partial
 from grader.course.allotting import deal_versions, problems_for
 from grader.course.assignment import Assignment, now
 from grader.course.keys import cached_key
+from grader.course.release import is_released
 from grader.course.seeds import SEED, seed_for
 from grader.course.spec_changes import SpecChanges, compare, fingerprint
 from grader.documents.advice import theme_advice
@@ -20,7 +21,7 @@ from grader.people import Student, sheet_code
 from grader.spec.model import Problem, Spec
 from grader.spec.variant import Variant, as_json
 from grader.store.database import Store
-from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Memo, Score, SpecFile
+from grader.store.records import Fact, Issue, IssuedProblem, IssuedVariant, Label, Memo, Release, Score, SpecFile
 from grader.workers import Workers
 
 SPEC_PATH = "spec path"  # the memo that says where the spec lay, for messages
@@ -120,11 +121,12 @@ def _orders(
     changes: SpecChanges,
     make_up: Collection[str],
 ) -> list[_Order]:
-    """A make-up has data of its own, and so no version."""
+    """A make-up has data of its own, and so no version. So has someone who joins after solutions are out."""
     handouts, orders = assignment.handouts, []
     versions = {key: each.version for key, each in handouts.items() if not changes.has_new_versions}
     versions |= dict.fromkeys(make_up, "")
-    versions |= deal_versions(spec, versions, [each for key, each in students.items() if key not in versions])
+    if changes.has_new_versions or not (is_released(assignment) or assignment.store.all(Release)):
+        versions |= deal_versions(spec, versions, [each for key, each in students.items() if key not in versions])
     for student in students:
         held, version = handouts.get(student), versions.get(student, "")
         had = [each.id for each in spec.problems if held and changes.renamed.get(each.id, each.id) in held.variants]

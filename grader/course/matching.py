@@ -56,7 +56,7 @@ class SubmissionMatcher:
     def seated(self, items: Sequence[Item]) -> list[Item]:
         """Where several students sat one anonymous copy, each row gets the code of its own."""
         rows = [each for each in items if isinstance(each, Submission)]
-        identities = seat(self._assignment, self._entries, [each.identity for each in rows])
+        identities = seat(self._assignment, self._entries, rows)
         changed = {
             id(row): replace(row, identity=new)
             for row, new in zip(rows, identities, strict=True)

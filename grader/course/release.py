@@ -25,6 +25,11 @@ def set_solutions(assignment: Assignment, are_shown: bool) -> None:
     if store.fact(_RELEASED) != newest and store.all(Link):
         store.put([Release(now())])
     store.put([Fact(_RELEASED, newest)])
+    if sharing := sorted(each for each in still_answering(assignment) if assignment.handout(each).version):
+        make_up = assignment.command("makeup", sharing[0])
+        assignment.note(
+            f"{', '.join(sharing)} can still answer a version whose solutions are out. For new data: {make_up}"
+        )
 
 
 def is_released(assignment: Assignment, handout: Handout | None = None) -> bool:
@@ -46,19 +51,25 @@ def window_of(assignment: Assignment, handout: Handout, extension: datetime | No
     return Window(due, is_open=is_open, is_late=is_late, is_released=released)
 
 
-def given_solutions(assignment: Assignment) -> set[str]:
-    """The students whose feedback shows them. It is nobody whose extension runs or whose page is still open."""
+def still_answering(assignment: Assignment) -> set[str]:
+    """The students whose extension runs, or whose page is open."""
     store, moment = assignment.store, now()
-    extensions = {each.student: each.due for each in store.all(Extension)}
-    if not _are_due(assignment, extensions.values()):
-        return set()
-    online = {each.student for each in store.all(Link)}
+    extensions, online = (
+        {each.student: each.due for each in store.all(Extension)},
+        {each.student for each in store.all(Link)},
+    )
     return {
         student
         for student, handout in assignment.handouts.items()
-        if extensions.get(student, moment) <= moment
-        and not (student in online and window_of(assignment, handout, extensions.get(student), moment).is_open)
+        if extensions.get(student, moment) > moment
+        or (student in online and window_of(assignment, handout, extensions.get(student), moment).is_open)
     }
+
+
+def given_solutions(assignment: Assignment) -> set[str]:
+    """The students whose feedback shows them."""
+    are_due = _are_due(assignment, [each.due for each in assignment.store.all(Extension)])
+    return assignment.handouts.keys() - still_answering(assignment) if are_due else set()
 
 
 def _are_due(assignment: Assignment, extensions: Iterable[datetime]) -> bool:

@@ -1,18 +1,24 @@
 """Who sat which paper. A copy that was photocopied has several students, and a row may name the version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from itertools import count, takewhile
+from typing import NamedTuple
 
 from grader.course.assignment import Assignment
+from grader.course.cells import filled
 from grader.course.entries import Entries
 from grader.documents.layout import Handout
 from grader.errors import GraderError
 from grader.exchange.identity import Identity
 from grader.exchange.matching import Match, identifier_key, name_words
+from grader.exchange.submissions import Submission
 from grader.people import Student, sheet_code
-from grader.store.records import Issue, IssuedVariant
+from grader.store.records import Issue, IssuedVariant, Received
+
+_ALIKE = 0.7
 
 
 def further_code(code: str, place: int) -> str:
@@ -61,6 +67,14 @@ def add_sitting(assignment: Assignment, handout: Handout, first_place: int = 1) 
     return Handout(Student(code), 1, code, variants, handout.version)
 
 
+class _Claim(NamedTuple):
+    """A row that names a person, and the papers of which they sat one."""
+
+    row: Submission
+    person: Identity
+    papers: Sequence[Handout]
+
+
 class Seating:
     """Gives each person whom the rows of one file name a copy of their own."""
 
@@ -73,20 +87,42 @@ class Seating:
         self._chains: dict[str, list[str]] = {}
         self.has_added = False
 
-    def seated(self, identity: Identity) -> Identity:
-        """With the code of this person's own copy in the place of the one that it names."""
+    def seated(self, rows: Sequence[Submission]) -> list[Identity]:
+        """The rows' identities, with the code of each person's own copy in the place of the one that they name."""
+        claims = [self._claim(row) for row in rows]
+        known = [claim and self._known_copy(claim) for claim in claims]
+        taken = set(filter(None, known))
+        tables = {entry.table for code in taken for entry in self._work_on(code)} - {0}
+        identities = []
+        for row, claim, code in zip(rows, claims, known, strict=True):
+            if claim is None:
+                identities.append(row.identity)
+                continue
+            code = code or self._known_copy(claim) or self._corrected(claim, taken, tables) or self._new_copy(claim)
+            taken.add(code)
+            self._sitters_of(code).append(claim.person)
+            student = self._copies[code].student
+            # A person has said whose a tied copy is, whatever slip its row still has.
+            person = (
+                claim.person if student.is_anonymous else replace(claim.person, ids=(student.id,), emails=(), name="")
+            )
+            identities.append(replace(person, codes=(code,)))
+        return identities
+
+    def _claim(self, row: Submission) -> _Claim | None:
+        identity = row.identity
         typed = {text: code for text in identity.ids if (code := self._directory.typed_code(text))}
         person = replace(identity, ids=tuple(text for text in identity.ids if text not in typed), codes=())
-        codes = {*identity.codes, *typed.values()}
-        if not (person.ids or person.emails or person.name) or len(codes) > 1:
-            return identity
-        if codes:
+        codes, papers = {*identity.codes, *typed.values()}, []
+        if len(codes) == 1:
             papers = [self._copies[code] for code in codes if code in self._copies]
-        elif identity.version and not isinstance(self._directory.match(identity), Match):
+        elif not codes and identity.version:
             papers = [each for each in self._originals if each.version == identity.version_letter]
-        else:
-            return identity
-        return replace(person, codes=(self._own_copy(papers, person),)) if papers else identity
+        claim = _Claim(row, person, papers)
+        if not (papers and (person.ids or person.emails or person.name)):
+            return None
+        has_own_sheet = not codes and isinstance(self._directory.match(identity), Match)
+        return None if has_own_sheet and not self._known_copy(claim) else claim
 
     @cached_property
     def _originals(self) -> list[Handout]:
@@ -101,16 +137,39 @@ class Seating:
             self._chains[code] = [code, *further]
         return self._chains[code]
 
-    def _own_copy(self, papers: Sequence[Handout], person: Identity) -> str:
-        """The person sat one of these papers. Of several, they get none, since someone else may hold it."""
-        codes, first = [code for each in papers for code in self._sat_as(each.code)], papers[0]
-        found = next((code for code in codes if any(_is_same(person, each) for each in self._sitters_of(code))), None)
-        if found is None:
-            sitters = self._sitters_of(first.code)
-            may_be_theirs = len(codes) == 1 and not any(_can_be_told_apart(person, each) for each in sitters)
-            found = first.code if len(papers) == 1 and (may_be_theirs or not sitters) else self._added(first)
-        self._sitters_of(found).append(person)
-        return found
+    def _codes(self, claim: _Claim) -> list[str]:
+        return [code for each in claim.papers for code in self._sat_as(each.code)]
+
+    def _known_copy(self, claim: _Claim) -> str | None:
+        is_theirs = (
+            code for code in self._codes(claim) for each in self._sitters_of(code) if _is_same(claim.person, each)
+        )
+        return next(is_theirs, None)
+
+    def _corrected(self, claim: _Claim, taken: Collection[str], tables: Collection[int]) -> str | None:
+        """The copy of a row that this table had and now lacks, with a like name and mostly the same answers."""
+        labels = self._assignment.layout.labels
+        cells = filled({labels[name]: text for name, text in claim.row.answers.items()}).items()
+        for code in (each for each in self._codes(claim) if each not in taken):
+            rows = [each for each in self._work_on(code) if each.table in tables or each.path == claim.row.origin.path]
+            before = filled({label: text for each in rows for label, text in each.answers.items()}).items()
+            if rows and _is_like(claim.person, rows[-1].identity) and 2 * len(before & cells) > len(before):
+                self._entries.update(replace(rows[-1], identity=replace(claim.person, codes=(code,))))
+                return code
+        return None
+
+    def _new_copy(self, claim: _Claim) -> str:
+        """Of several printed papers the person gets none, since someone else may hold it."""
+        first, sitters = claim.papers[0], self._sitters_of(claim.papers[0].code)
+        may_be_theirs = len(self._codes(claim)) == 1 and not any(
+            _can_be_told_apart(claim.person, each) for each in sitters
+        )
+        return first.code if len(claim.papers) == 1 and (may_be_theirs or not sitters) else self._added(first)
+
+    def _work_on(self, code: str) -> list[Received]:
+        """What a machine read in a name box is too doubtful to tell people apart by, so scans are left out."""
+        work = self._entries.of(self._copies[code].student.id)
+        return [each for each in work if each.state in ("counted", "held") and each.kind != "scan"]
 
     def _added(self, paper: Handout) -> str:
         added = add_sitting(self._assignment, paper, len(self._sat_as(paper.code)))
@@ -119,20 +178,12 @@ class Seating:
         return added.code
 
     def _sitters_of(self, code: str) -> list[Identity]:
-        """What a machine read in a name box is too doubtful to tell people apart by."""
         if code not in self._sitters:
-            student = self._copies[code].student
-            said = [
-                each.identity
-                for each in self._entries.of(student.id)
-                if each.state == "counted" and each.kind != "scan"
-            ]
-            said += (
-                [] if student.is_anonymous else [Identity((student.id, student.login), (student.email,), student.name)]
-            )
-            people = (
-                replace(each, ids=tuple(i for i in each.ids if not self._directory.typed_code(i))) for each in said
-            )
+            student, said = self._copies[code].student, [each.identity for each in self._work_on(code)]
+            if not student.is_anonymous:
+                said.append(Identity((student.id, student.login), (student.email,), student.name))
+            is_code = self._directory.typed_code
+            people = (replace(each, ids=tuple(text for text in each.ids if not is_code(text))) for each in said)
             self._sitters[code] = [each for each in people if _accounts(each) or each.name]
         return self._sitters[code]
 
@@ -148,23 +199,32 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _is_same(one: Identity, other: Identity) -> bool:
+    """A mistyped id may be a classmate's, so two names that share nothing are two people."""
     if _accounts(one) & _accounts(other):
-        return True
+        return not (one.name and other.name) or _is_like(one, other)
     fewer, more = sorted((_words(one.name), _words(other.name)), key=len)
     return bool(fewer) and fewer <= more and not (one.ids and other.ids)
+
+
+def _is_like(one: Identity, other: Identity) -> bool:
+    """By a word of their names or most of its letters, or without names by most of their ids'."""
+    first, second = (one.name, other.name) if one.name and other.name else (" ".join(one.ids), " ".join(other.ids))
+    likeness = SequenceMatcher(None, first.casefold(), second.casefold()).ratio()
+    return bool(_words(first) & _words(second)) or likeness > _ALIKE
 
 
 def _can_be_told_apart(one: Identity, other: Identity) -> bool:
     return bool((one.name and other.name) or (one.ids and other.ids) or (one.emails and other.emails))
 
 
-def seat(assignment: Assignment, entries: Entries, identities: Sequence[Identity]) -> list[Identity]:
+def seat(assignment: Assignment, entries: Entries, rows: Sequence[Submission]) -> list[Identity]:
+    identities = [each.identity for each in rows]
     if not any(
         each.codes or each.version or any(map(assignment.directory.typed_code, each.ids)) for each in identities
     ):
-        return list(identities)
+        return identities
     seating = Seating(assignment, entries)
-    seated = list(map(seating.seated, identities))
+    seated = seating.seated(rows)
     if seating.has_added:
         assignment.forget()
         assignment.note("Several students sat one copy or version, so each of them has been given a copy of their own.")

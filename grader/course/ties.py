@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from grader.course.assignment import Assignment
+from grader.course.matching import merged
 from grader.course.sittings import add_sitting
 from grader.documents.layout import Handout
 from grader.documents.results import ReviewItem
@@ -100,6 +101,8 @@ def tie_items(assignment: Assignment, received: Sequence[Received]) -> Iterator[
     dismissed = {each.item for each in assignment.store.all(Dismissal)}
     for copy, entries in work.items() if suggester and suggester.roster.students else ():
         assert suggester
+        if not any(each.files for each in entries) and not any(merged(entries).values()):
+            continue  # its row was emptied
         written = suggester.written_on(entries)
         suggested = None if copy in doubled else suggester.suggestion(written)
         says = f"It says {str(written)!r}." if written.says_who else "No name or id could be read on it."
@@ -139,6 +142,12 @@ class Tying:
         if decision.strip().casefold() == "ignore":
             assignment.store.put([Dismissal(sheet.code)])
         elif (student := self._student(sheet, decision)).id != sheet.student:
+            if sheet.is_tied and (later := assignment.handout(sheet.student)).issue > sheet.number:
+                change = assignment.store.history(Issue, sheet.student, later.issue)[0][0]
+                raise GraderError(
+                    f"{later.student.title} has been given the sheet {later.code} since, which would move with this "
+                    f"copy. Undo that first: {assignment.command('undo', change)}"
+                )
             if assignment.store.get(Student, student.id):
                 _refuse_if_taken(assignment, assignment.handout(student.id), sheet)
             _move(assignment, sheet, student)
@@ -153,8 +162,9 @@ class Tying:
             raise GraderError(f"This assignment has no roster. {how_to_tie(self._assignment)}")
         if word != "accept":
             return suggester.roster.find(decision)
-        suggested = suggester.suggestion(suggester.written_on(self._assignment.received(sheet.student)))
-        if suggested is None:
+        work = self._assignment.received(sheet.student)
+        suggested = suggester.suggestion(suggester.written_on(work))
+        if suggested is None or any(each.page and each.state == "held" for each in work):
             raise GraderError(f"Nobody is suggested for the copy {sheet.code}. Give the student's id.")
         return suggested
 
@@ -201,6 +211,9 @@ def _move(assignment: Assignment, sheet: Issue, student: Student) -> None:
             is_tied = issue.code == sheet.code and not student.is_anonymous
             store.put([replace(issue, student=new, number=issue.number + shift, is_tied=is_tied)])
     on_sheets: tuple[type[Any], ...] = (IssuedVariant, records.Override, records.KeptPoints, records.Appeal)
+    if sheet.is_tied:
+        store.delete(records.Appeal, old)  # they asked about a paper that was not theirs
+    store.delete(records.Score, old)
     for record in [each for kind in on_sheets for each in store.all(kind, old) if each.issue >= sheet.number]:
         store.remove(record)
         store.put([replace(record, student=new, issue=record.issue + shift)])

@@ -291,3 +291,12 @@ def test_feedback_has_no_solutions_for_someone_who_can_still_hand_in(serve):
     )
     assert served.marks("s2")["1a"].verdict == "correct"
     assert "before the class's deadline" in run("extend", served.out, "s1", "2020-01-01 10:00", status=1)
+
+
+def test_held_feedback_is_not_sent_while_the_page_is_open(serve):
+    served = serve(MEAN, feedback="held")
+    served.student("s1").hand_in({"1a": "1"})
+    run("grade", served.out)
+    assert "the spec holds feedback" in run("send", served.out, "feedback")
+    run("grade", served.out, "--solutions")
+    assert "1 letter to send" in run("send", served.out, "feedback")

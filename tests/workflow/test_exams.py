@@ -219,3 +219,62 @@ def test_a_table_of_photocopies_is_known_again_while_only_some_are_tied(course):
     rows[3]["p.xbar"] = "0"
     run("grade", course.out, table(course, rows), "--no-pdf")
     assert (list(scores(course).values()), len(grades(course.out))) == (["3", "3", "2", "3"], 4)
+
+
+@pytest.fixture
+def photocopies(course):
+    """Cy's id is mistyped as Di's, and Flo's answers are another version's."""
+    run("build", write_spec(course.home, LINE, versions=2), "--out", course.out, "--no-pdf")
+    keys = {letter: course.key[code] for code, letter in versions(course).items()}
+    sat = [
+        ("Ann Li", "101", "A"),
+        ("Bo Ek", "102", "B"),
+        ("Cy Cole", "104", "A"),
+        ("Di Dun", "", "B"),
+        ("Flo Fox", "106", "A"),
+    ]
+    course.rows = [{"name": name, "student id": key, "version": letter, **keys[letter]} for name, key, letter in sat]
+    course.rows[2]["p.b0"], course.full = "", keys["A"]
+    course.rows[4] |= keys["B"]
+    run("grade", course.out, table(course, course.rows), "--no-pdf")
+    people = [["101", "Ann Li"], ["102", "Bo Ek"], ["103", "Cy Cole"], ["104", "Di Dunn"], ["106", "Flo Fox"]]
+    roster = write_csv(course.home / "roster.csv", [["id", "name"], *people])
+    run("build", course.home / "spec.yaml", "--roster", roster, "--out", course.out, "--no-pdf")
+    return course
+
+
+def test_a_corrected_name_or_id_stays_on_its_copy(photocopies):
+    course = photocopies
+    before = list(grades(course.out))
+    course.rows[2]["student id"] = "103"
+    course.rows[3] |= {"name": "Di Dunn", "student id": "104"}
+    run("grade", course.out, table(course, course.rows, "corrected.csv"), "--no-pdf")
+    assert list(grades(course.out)) == before
+    for row in review(course):
+        if "Whose is" in row["reason"]:
+            run("assign", course.out, row["item"], "accept")
+    assert {key: row["score"] for key, row in grades(course.out).items() if row["score"]} == {
+        "101": "3",
+        "102": "3",
+        "103": "2",
+        "104": "3",
+    }
+
+
+def test_a_tie_outlasts_a_slip_in_its_row(photocopies):
+    course = photocopies
+    copies = {row["name"]: code for code, row in grades(course.out).items()}
+    for name, student in {"Ann Li": "101", "Bo Ek": "102", "Di Dun": "104", "Cy Cole": "103"}.items():
+        run("assign", course.out, copies[name], student)
+    course.rows[2] |= course.full
+    run("grade", course.out, table(course, course.rows), "--no-pdf")
+    assert ([grades(course.out)[each]["score"] for each in ("103", "104")], len(grades(course.out))) == (["3", "3"], 5)
+    run("makeup", course.out, "104", "--no-pdf")
+    assert "would move with this copy" in run("assign", course.out, copies["Di Dun"], "106", status=1)
+
+
+def test_someone_who_joins_after_release_gets_no_released_version(course):
+    course.build(students=2, versions=2)
+    course.grade(None, "--solutions")
+    course.build(students=3, versions=2)
+    assert (versions(course)["s3"], len(set(map(str, course.key.values())))) == ("", 3)
