@@ -80,6 +80,10 @@ def test_a_week(tmp_path, new_page, viewport):  # noqa: F811
         look(student, "practice")
         press(student, "Receipt", "link")
         look(student, "receipt")
+        press(student, "Hand in paper", "link")
+        look(student, "paper")
+        student.goto(f"{address}/s/mistyped")
+        look(student, "not-found")
 
         plain = new_page(viewport, java_script_enabled=False)
         for name in ("s2", "s3"):
