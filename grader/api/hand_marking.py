@@ -72,12 +72,8 @@ def hand_in_draft(folder: StrPath, student: str, saved: str, by: Decider) -> Non
     """Record a student's draft with its files, as on time. `saved` is the time of the draft that the page showed."""
     with deciding(folder, f"hand in the draft of {student}", by, student) as assignment:
         work = OnlineWork(assignment, assignment.find(student).id, now())
-        boxes = {label: work.in_box(label) for label in work.unsent()}
-        if not boxes or saved != work.draft.time.isoformat():
+        labels = work.unsent()
+        if not labels or saved != work.draft.time.isoformat():
             raise ConflictError("The draft has changed since your page was opened. Look at it again.")
-        answers, files = (
-            {label: box[0] for label, box in boxes.items()},
-            {label: box[1] for label, box in boxes.items()},
-        )
         time = min(work.draft.time, work.window.due or work.draft.time)
-        record_online(assignment, work.handout.student.id, answers, files, max([time, *work.times]))
+        record_online(assignment, work, labels, time)

@@ -76,13 +76,8 @@ def hand_in(folder: StrPath, student: str, typed: Typed, time: datetime) -> int 
             if labels:
                 raise RefusedError(say("You have handed in too often. Ask your instructor."))
             return None
-        answers, files = (
-            {label: work.in_box(label)[0] for label in labels},
-            {label: work.in_box(label)[1] for label in labels},
-        )
-        time = max([time, *work.times])  # two tabs may overtake each other
         with recording_for(assignment, [student], f"hand in {', '.join(labels)} for {student}", "online"):
-            return record_online(assignment, student, answers, files, time).number
+            return record_online(assignment, work, labels, time).number
 
 
 def appeal(folder: StrPath, student: str, label: str, text: str, time: datetime) -> None:

@@ -71,9 +71,8 @@ def kept_file(folder: StrPath, name: str, student: str | None = None) -> Path | 
 def written_sheet(folder: StrPath, student: str) -> bytes | None:
     """As the last build wrote it, if that is still right."""
     with open_assignment(folder, "read") as assignment:
-        return assignment.folder.intact(
-            assignment.handout(student).file("sheets"), paper_inputs(assignment.layout, assignment.handout(student))
-        )
+        handout = assignment.handout(student)
+        return assignment.folder.intact(handout.file("sheets"), paper_inputs(assignment.layout, handout))
 
 
 def printed_sheet(folder: StrPath, student: str) -> bytes:

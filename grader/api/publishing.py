@@ -34,9 +34,8 @@ def publish(assignment: OpenAssignment, workers: Workers, pdf: bool | None) -> i
     stale = {name: digested for name, digested in inputs.items() if not folder.is_current(name, digested)}
     everyone = digest(inputs)
     written = [name for name in (*folder.written_in("sheets"), *folder.written_in("keys")) if name.endswith(".pdf")]
-    outdated = [
-        name for name in written if name in stale or name not in papers
-    ]  # or of someone whose joining was undone
+    # A paper that nobody has is that of someone whose joining was undone.
+    outdated = [name for name in written if name in stale or name not in papers]
     for name in outdated + [each for each in folder.written_in("print") if folder.inputs(each) != everyone]:
         folder.remove(name)
     _write_tables(folder, layout, handouts, answers)

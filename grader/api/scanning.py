@@ -13,10 +13,10 @@ from grader.api.piles import kept_page, read_pages
 from grader.course.answers import ELSEWHERE
 from grader.course.cases import cases
 from grader.course.entries import Entries
-from grader.course.ledger import record_effects, recording
+from grader.course.ledger import recording_for
 from grader.course.matching import SubmissionMatcher
 from grader.course.online import OnlineWork
-from grader.course.results import result_of, results_of
+from grader.course.results import results_of
 from grader.course.scans import ScannedFile, ScanRecorder
 from grader.digests import digest
 from grader.errors import GraderError, RefusedError
@@ -110,10 +110,9 @@ def confirm(folder: StrPath, texts: Mapping[tuple[int, str], str], *, by: str = 
                 new.append(word)
                 students.add(entry.student)
         if new:
-            with recording(assignment, f"confirm {len(new)} scanned box{'es' * (len(new) > 1)}", Workers(count=1)):
+            what = f"confirm {len(new)} scanned box{'es' * (len(new) > 1)}"
+            with recording_for(assignment, sorted(students - {""}), what):
                 store.put(new)
-            record_effects(store, [result_of(assignment, each) for each in sorted(students - {""})])
-            store.commit()
         return disputed
 
 
@@ -147,14 +146,12 @@ def hand_in_pages(folder: StrPath, student: str, pages: UploadedPages, time: dat
         kept = [replace(each, reading=_without(each.reading, settled)) for each in kept]
         file = ScannedFile(Unusable(pages.name, digest(found, pages.digest), ""), len(pages.images), kept)
         assignment.store.author = found
-        with recording(assignment, f"upload {found}", Workers(count=1), "online"):
+        with recording_for(assignment, [found], f"upload {found}", "online"):
             entries = Entries(assignment, found)
             recorder = ScanRecorder(assignment, entries, SubmissionMatcher(assignment, entries), time)
             recorded = [recorder.record_own(file, page, found) for page in kept]
             recorder.note_missing_pages()
             entries.save()
-        record_effects(assignment.store, [result_of(assignment, found)])
-        assignment.store.commit()
         say = assignment.layout.spec.say
         return [_outcome(say, entry, page.reading) for entry, page in zip(recorded, kept, strict=True)]
 

@@ -81,7 +81,9 @@ def _unless_elsewhere(case: Case, entry: Received, answer: Answer) -> Answer:
 
 def _continued(case: Case, entry: Received, label: str) -> list[str]:
     """The room for a hand-marked answer may go on over a further page."""
-    pages = (each for each in case.received if entry.page and each.state == "counted" and each.issue == entry.issue)
+    if not entry.page:
+        return []
+    pages = (each for each in case.received if each.state == "counted" and each.issue == entry.issue)
     return [name for page in pages for name in page.files.get(label + MORE, ())]
 
 
@@ -146,12 +148,9 @@ def states(
             if new and held and (new.is_empty_box or held.is_empty_box):
                 state[label] = held if new.is_empty_box else new
             elif new and held and rule != "first" and new.is_scanned and new.text and _is_same(held.text, new.text):
-                state[label] = replace(
-                    new, days_late=min(new.days_late, held.days_late) if new.is_timed else held.days_late
-                )
+                state[label] = replace(new, days_late=_days_when_repeated(held, new))
             elif new and held and _is_same(held.text, new.text) and (held.files, held.doubt) == (new.files, new.doubt):
-                # Sending the same answer again does not make it late, and typing it again does not make it punctual.
-                days = min(new.days_late, held.days_late) if new.is_timed else held.days_late
+                days = _days_when_repeated(held, new)
                 state[label] = replace(held, text=held.text if rule == "first" else new.text, days_late=days)
             elif new and held and rule != "first":
                 # Whatever takes the place of a late answer came after it.
@@ -168,6 +167,11 @@ def states(
                 is_to_be_kept = any(label in sheet and sheet[label].is_online for label in final)
     if state and rule != "best":
         yield state
+
+
+def _days_when_repeated(held: Answer, new: Answer) -> int:
+    """Sending the same answer again does not make it late, and typing it again does not make it punctual."""
+    return min(new.days_late, held.days_late) if new.is_timed else held.days_late
 
 
 def _in_order(counted: Sequence[Received]) -> list[Received]:

@@ -1,6 +1,6 @@
 """Answers that come in no file: from a student's own page, from a program, or typed in at the desk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Literal
@@ -9,6 +9,7 @@ from grader.course.assignment import Assignment, now
 from grader.course.cases import is_on_present_data
 from grader.course.entries import Entries
 from grader.course.matching import SubmissionMatcher
+from grader.course.online import OnlineWork
 from grader.digests import digest
 from grader.exchange.identity import Identity
 from grader.marking.typed import is_blank
@@ -46,11 +47,12 @@ def record_direct(assignment: Assignment, student: str, cells: Answers) -> None:
         _placed(assignment, replace(entry, time=entry.recorded, is_proven=True))
 
 
-def record_online(
-    assignment: Assignment, student: str, cells: Answers, files: Mapping[str, Sequence[str]], time: datetime
-) -> Received:
-    entry = _entry(assignment, student, "online", cells)
-    attached = {label: list(names) for label, names in files.items() if names}
+def record_online(assignment: Assignment, work: OnlineWork, labels: Sequence[str], time: datetime) -> Received:
+    """What stands in these boxes. It never sorts before an earlier hand-in, though two tabs may overtake each other."""
+    boxes = {label: work.in_box(label) for label in labels}
+    entry = _entry(assignment, work.handout.student.id, "online", {label: text for label, (text, _) in boxes.items()})
+    attached = {label: list(names) for label, (_, names) in boxes.items() if names}
+    time = max([time, *(each.time for each in work.entries if each.time)])
     return _placed(assignment, replace(entry, files=attached, time=time, is_proven=True))
 
 

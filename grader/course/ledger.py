@@ -197,11 +197,8 @@ def _refuse_if_tied_since(assignment: Assignment, origin: int) -> None:
     store = assignment.store
     decided: list[Any] = [each for kind in (Override, Excuse, Extension) for each in store.written_by(kind, [origin])]
     for student in {each.student for each in decided}:
-        tied_in = (
-            store.history(Student, student)[-1][0]
-            if not store.get(Student, student) and store.history(Student, student)
-            else 0
-        )
+        history = [] if store.get(Student, student) else store.history(Student, student)
+        tied_in = history[-1][0] if history else 0
         if tied_in > origin:
             raise GraderError(
                 f"Change {tied_in} has tied the copy {student} to a student since. Decide anew for that student, or "

@@ -89,11 +89,6 @@ class OnlineWork:
             if not (each.is_online or each.is_empty_box)
         }
 
-    @property
-    def times(self) -> list[datetime]:
-        """Of the hand-ins so far. A new one must not sort before them."""
-        return [each.time for each in self.entries if each.time]
-
     def unsent(self) -> list[str]:
         """The labels that handing in would count."""
         return [label for label in self.questions if self.is_new(label)]

@@ -42,7 +42,6 @@ class _Queue:
 class Report:
     html: bytes
     doubtful_keys: list[str]  # the labels of questions on which the class agrees against the key
-    policy: str  # the page's own Content-Security-Policy, for a server that sends one as well
 
 
 class _Sizes(dict[str, str]):
@@ -90,7 +89,7 @@ def report(grades: Grades, spec: Spec, handouts: Mapping[str, Handout] = {}) -> 
     )
     data = students_json(grades, results, spec, prompts)
     page = _template("frame.html").render(spec=spec, policy=policy, style=style, body=body, data=data, script=script)
-    return Report(page.encode(errors="replace"), [each.label for each in asked if each.agreement], policy)
+    return Report(page.encode(errors="replace"), [each.label for each in asked if each.agreement])
 
 
 def _hash(source: str) -> str:
